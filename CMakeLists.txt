@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+# C is listed because FindHDF5 compiles a C probe.
+project(docdyn VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Recovers the order of evolving texts")
+
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+
+include(cmake/Settings.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(core)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

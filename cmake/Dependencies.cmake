@@ -1,0 +1,9 @@
+# The libraries that more than one folder uses. scripts/packages/ names the
+# Debian packages that provide them.
+
+find_package(absl CONFIG REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(hwy CONFIG REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc i18n data)
+find_package(TBB CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)

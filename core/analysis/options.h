@@ -1,0 +1,30 @@
+#ifndef DOCDYN_CORE_ANALYSIS_OPTIONS_H_
+#define DOCDYN_CORE_ANALYSIS_OPTIONS_H_
+
+#include <vector>
+
+#include "core/analysis/method.h"
+#include "core/text/tokenizer.h"
+#include "core/tree/fit.h"
+
+namespace docdyn {
+
+// Everything that decides a study's results, besides its documents.
+struct AnalysisOptions {
+  // Sorted and without repeats. With none, only the distances are computed.
+  std::vector<Method> methods;
+  Tokenizer tokenizer = Tokenizer::kWords;
+  // Whether trees and the `distance` method divide each distance by the longer
+  // text's length. Stored matrices are always raw.
+  bool normalize = false;
+  FitOptions fit;
+
+  bool distances_only() const { return methods.empty(); }
+
+  friend bool operator==(const AnalysisOptions&,
+                         const AnalysisOptions&) = default;
+};
+
+}  // namespace docdyn
+
+#endif  // DOCDYN_CORE_ANALYSIS_OPTIONS_H_

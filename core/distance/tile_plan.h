@@ -1,0 +1,59 @@
+#ifndef DOCDYN_CORE_DISTANCE_TILE_PLAN_H_
+#define DOCDYN_CORE_DISTANCE_TILE_PLAN_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
+#include "core/distance/matrix.h"
+#include "core/text/token_corpus.h"
+
+namespace docdyn {
+
+// A part of a distance matrix that can be computed anywhere.
+struct Tile {
+  // The blocks of texts that it reads.
+  std::vector<uint32_t> blocks;
+  // A few bytes that tell TileComputer which pairs of them to compare.
+  std::string layout;
+  // About how long it takes on one core.
+  double seconds = 0;
+};
+
+// Cuts a matrix into tiles and puts their results together. The cut depends on
+// the texts alone, so tiles computed before a restart fit the plan made after
+// it. Thread-safe.
+class TilePlan {
+ public:
+  // Returns what TileComputer gave for the tile with this index.
+  using TileReader = std::function<absl::StatusOr<std::string>(size_t tile)>;
+
+  // `texts` must outlive the plan.
+  explicit TilePlan(const TokenCorpus& texts);
+
+  size_t block_count() const;
+  std::string EncodeBlock(size_t block) const;
+
+  // In the order in which they are best run.
+  absl::Span<const Tile> tiles() const;
+
+  // Whether `result` has the form of this tile's result. Cheap.
+  absl::Status CheckResult(size_t tile, absl::string_view result) const;
+
+  // The whole matrix, in the order of the texts.
+  absl::StatusOr<DistanceMatrix> Assemble(const TileReader& read_tile) const;
+
+  // The same in bands. Where the texts are sorted as Tokenize sorts them, it
+  // takes memory in proportion to their number. The plan must outlive it.
+  MatrixStream Stream(TileReader read_tile) const;
+};
+
+}  // namespace docdyn
+
+#endif  // DOCDYN_CORE_DISTANCE_TILE_PLAN_H_

@@ -1,0 +1,73 @@
+#ifndef DOCDYN_CORE_ORDERING_CHRONOLOGY_H_
+#define DOCDYN_CORE_ORDERING_CHRONOLOGY_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "absl/types/span.h"
+#include "core/distance/matrix.h"
+#include "core/text/token_corpus.h"
+
+namespace docdyn {
+
+// When an undated text probably appeared.
+struct TimeEstimate {
+  absl::Time time;
+  absl::Time earliest;
+  absl::Time latest;
+};
+
+// A text's place in the timeline.
+struct Placement {
+  uint32_t position = 0;                 // From 1; no two texts share one.
+  std::optional<TimeEstimate> estimate;  // Where there are dates to go by.
+  bool date_contradicted = false;        // The text speaks against its date.
+};
+
+// The earlier text from which one was most likely made.
+struct Parent {
+  uint32_t index = 0;
+  uint32_t distance = 0;
+};
+
+// Orders the texts of one cluster by what they share.
+class Chronology {
+ public:
+  // `texts`, in canonical order, and `words`, the spelling of each token, must
+  // outlive it. Runs on AvailableThreads().
+  Chronology(const TokenCorpus& texts, absl::Span<const std::string> words);
+
+  // The `walk` method: a score for each text, which grows with time since
+  // `root`. Equal texts have equal scores.
+  std::vector<double> WalkScores(size_t root);
+
+  // Every text in its best place, given the `times` that are known. A root
+  // that the user named comes first; one that is only the earliest dated text
+  // may follow undated ones.
+  std::vector<Placement> Timeline(
+      size_t root, bool root_is_named,
+      absl::Span<const std::optional<absl::Time>> times);
+};
+
+// For each text its parent, or none where no earlier text is close.
+std::vector<std::optional<Parent>> FindParents(
+    const TokenCorpus& texts, const DistanceMatrix& distances,
+    absl::Span<const Placement> timeline);
+
+// For each text, whether it is so much shorter than its neighbours in the
+// timeline that its distances say little but that.
+std::vector<bool> FindFragments(const TokenCorpus& texts,
+                                absl::Span<const Placement> timeline);
+
+// The memory that a Chronology takes, and about how many seconds of one core,
+// for texts that have `words` words in all.
+uint64_t EstimateChronologyBytes(size_t texts, size_t words);
+double EstimateChronologySeconds(size_t texts, size_t words);
+
+}  // namespace docdyn
+
+#endif  // DOCDYN_CORE_ORDERING_CHRONOLOGY_H_

@@ -1,0 +1,47 @@
+#ifndef DOCDYN_CORE_TEXT_TOKEN_CORPUS_H_
+#define DOCDYN_CORE_TEXT_TOKEN_CORPUS_H_
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "absl/types/span.h"
+
+namespace docdyn {
+
+// A word's number in its cluster's vocabulary. Numbers are dense from zero.
+using Token = uint32_t;
+using TokenSpan = absl::Span<const Token>;
+
+// A list of tokenised texts over one vocabulary, stored back to back.
+class TokenCorpus {
+ public:
+  void Add(TokenSpan text) {
+    tokens_.insert(tokens_.end(), text.begin(), text.end());
+    starts_.push_back(tokens_.size());
+    for (const Token token : text) {
+      vocabulary_size_ = std::max(vocabulary_size_, token + 1);
+    }
+  }
+
+  size_t size() const { return starts_.size() - 1; }
+  TokenSpan operator[](size_t index) const {
+    return {tokens_.data() + starts_[index],
+            starts_[index + 1] - starts_[index]};
+  }
+
+  size_t token_count() const { return tokens_.size(); }
+
+  // Every token is less than this.
+  Token vocabulary_size() const { return vocabulary_size_; }
+
+ private:
+  std::vector<Token> tokens_;
+  std::vector<size_t> starts_ = {0};
+  Token vocabulary_size_ = 0;
+};
+
+}  // namespace docdyn
+
+#endif  // DOCDYN_CORE_TEXT_TOKEN_CORPUS_H_
