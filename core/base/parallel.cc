@@ -4,36 +4,45 @@
 #include <oneapi/tbb/partitioner.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <algorithm>
 #include <utility>
+
+#include "core/base/resources.h"
 
 namespace docdyn {
 namespace {
 
+struct Arena {
+  int threads;
+  tbb::task_arena tasks;
+};
+
 // Null where work is serial, which then never starts oneTBB.
-thread_local tbb::task_arena* current_arena = nullptr;
+thread_local Arena* current_arena = nullptr;
 
 class ScopedArena {
  public:
-  explicit ScopedArena(tbb::task_arena* arena)
+  explicit ScopedArena(Arena* arena)
       : outer_(std::exchange(current_arena, arena)) {}
   ScopedArena(const ScopedArena&) = delete;
   ScopedArena& operator=(const ScopedArena&) = delete;
   ~ScopedArena() { current_arena = outer_; }
 
  private:
-  tbb::task_arena* outer_;
+  Arena* outer_;
 };
 
 }  // namespace
 
 void WithThreads(int threads, absl::FunctionRef<void()> work) {
-  tbb::task_arena arena(threads);
+  // oneTBB prints a warning when asked for more threads than processors.
+  Arena arena{threads, tbb::task_arena(std::min(threads, UsableThreads({})))};
   const ScopedArena scope(threads > 1 ? &arena : nullptr);
   work();
 }
 
 int AvailableThreads() {
-  return current_arena == nullptr ? 1 : current_arena->max_concurrency();
+  return current_arena == nullptr ? 1 : current_arena->threads;
 }
 
 void ParallelFor(size_t count, absl::FunctionRef<void(size_t)> body) {
@@ -41,9 +50,9 @@ void ParallelFor(size_t count, absl::FunctionRef<void(size_t)> body) {
     for (size_t index = 0; index < count; ++index) body(index);
     return;
   }
-  tbb::task_arena* arena = current_arena;
+  Arena* arena = current_arena;
   const ScopedArena serial_inside(nullptr);
-  arena->execute([&] {
+  arena->tasks.execute([&] {
     tbb::parallel_for(size_t{0}, count, body, tbb::simple_partitioner());
   });
 }
