@@ -1,0 +1,3 @@
+docdyn_library(ordering
+  SOURCES chronology.cc lineage.cc
+  PUBLIC docdyn::base)

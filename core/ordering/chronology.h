@@ -7,8 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "absl/types/span.h"
+#include "core/base/progress.h"
 #include "core/distance/matrix.h"
 #include "core/text/token_corpus.h"
 
@@ -44,6 +46,8 @@ class Chronology {
   // The `walk` method: a score for each text, which grows with time since
   // `root`. Equal texts have equal scores.
   std::vector<double> WalkScores(size_t root);
+  absl::StatusOr<std::vector<double>> WalkScores(size_t root,
+                                                 const ProgressFn& progress);
 
   // Every text in its best place, given the `times` that are known. A root
   // that the user named comes first; one that is only the earliest dated text
@@ -51,6 +55,13 @@ class Chronology {
   std::vector<Placement> Timeline(
       size_t root, bool root_is_named,
       absl::Span<const std::optional<absl::Time>> times);
+  absl::StatusOr<std::vector<Placement>> Timeline(
+      size_t root, bool root_is_named,
+      absl::Span<const std::optional<absl::Time>> times,
+      const ProgressFn& progress);
+
+ private:
+  const TokenCorpus& texts_;
 };
 
 // For each text its parent, or none where no earlier text is close.
