@@ -12,10 +12,6 @@ Chronology::Chronology(const TokenCorpus& texts,
                        absl::Span<const std::string> /*words*/)
     : texts_(texts) {}
 
-std::vector<double> Chronology::WalkScores(size_t root) {
-  return *WalkScores(root, IgnoreProgress);
-}
-
 absl::StatusOr<std::vector<double>> Chronology::WalkScores(
     size_t root, const ProgressFn& progress) {
   RETURN_IF_ERROR(progress(0));
@@ -27,12 +23,6 @@ absl::StatusOr<std::vector<double>> Chronology::WalkScores(
     scores[text] /= std::max<size_t>(texts_[text].size(), 1);
   }
   return scores;
-}
-
-std::vector<Placement> Chronology::Timeline(
-    size_t root, bool root_is_named,
-    absl::Span<const std::optional<absl::Time>> times) {
-  return *Timeline(root, root_is_named, times, IgnoreProgress);
 }
 
 absl::StatusOr<std::vector<Placement>> Chronology::Timeline(

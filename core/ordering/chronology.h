@@ -45,16 +45,12 @@ class Chronology {
 
   // The `walk` method: a score for each text, which grows with time since
   // `root`. Equal texts have equal scores.
-  std::vector<double> WalkScores(size_t root);
   absl::StatusOr<std::vector<double>> WalkScores(size_t root,
                                                  const ProgressFn& progress);
 
   // Every text in its best place, given the `times` that are known. A root
   // that the user named comes first; one that is only the earliest dated text
   // may follow undated ones.
-  std::vector<Placement> Timeline(
-      size_t root, bool root_is_named,
-      absl::Span<const std::optional<absl::Time>> times);
   absl::StatusOr<std::vector<Placement>> Timeline(
       size_t root, bool root_is_named,
       absl::Span<const std::optional<absl::Time>> times,
