@@ -16,6 +16,10 @@
 
 namespace docdyn {
 
+// Changes whenever the cut, or the encoding of blocks, layouts or results,
+// does. Whatever exchanges or stores tiles must agree on it.
+inline constexpr uint32_t kTileFormatVersion = 1;
+
 // A part of a distance matrix that can be computed anywhere.
 struct Tile {
   // The blocks of texts that it reads.
@@ -52,6 +56,11 @@ class TilePlan {
   // The same in bands. Where the texts are sorted as Tokenize sorts them, it
   // takes memory in proportion to their number. The plan must outlive it.
   MatrixStream Stream(TileReader read_tile) const;
+
+ private:
+  const TokenCorpus* texts_;
+  bool wide_ = false;
+  std::vector<Tile> tiles_;
 };
 
 }  // namespace docdyn
