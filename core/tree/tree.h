@@ -12,6 +12,9 @@ namespace docdyn {
 struct Tree {
   static constexpr int32_t kNone = -1;
 
+  // Appends a node and returns its index.
+  int32_t Add(int32_t parent_node, double branch, int32_t row = kNone);
+
   std::vector<int32_t> parent;  // kNone for node 0.
   std::vector<double> length;   // Of the branch to the parent; never negative.
   std::vector<int32_t> document;  // A leaf's row in the matrix, or else kNone.
