@@ -27,8 +27,18 @@ struct Timestamp {
 // "2002-04-18T12:22:00-04:00". ParseTimestamp reads it back unchanged.
 std::string FormatTimestamp(const Timestamp& time);
 
-// Reads any unambiguous way of writing a time. One without a zone is in UTC.
-absl::StatusOr<Timestamp> ParseTimestamp(absl::string_view text);
+// How to read a date such as 01/02/03.
+enum class DateOrder { kUnknown, kDayFirst, kMonthFirst, kYearFirst };
+
+// Reads the usual ways of writing a time. One without a zone is in UTC. A date
+// that only an `order` can settle is FAILED_PRECONDITION without one: that
+// includes every two-digit year, which is then taken to be from 1969 to 2068.
+absl::StatusOr<Timestamp> ParseTimestamp(absl::string_view text,
+                                         DateOrder order = DateOrder::kUnknown);
+
+// Reads a time written in a strptime(3) format.
+absl::StatusOr<Timestamp> ParseTimestampAs(absl::string_view text,
+                                           absl::string_view format);
 
 }  // namespace docdyn
 

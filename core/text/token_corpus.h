@@ -17,12 +17,17 @@ using TokenSpan = absl::Span<const Token>;
 // A list of tokenised texts over one vocabulary, stored back to back.
 class TokenCorpus {
  public:
+  void Reserve(size_t texts, size_t tokens) {
+    starts_.reserve(texts + 1);
+    tokens_.reserve(tokens);
+  }
+
   void Add(TokenSpan text) {
     tokens_.insert(tokens_.end(), text.begin(), text.end());
     starts_.push_back(tokens_.size());
-    for (const Token token : text) {
-      vocabulary_size_ = std::max(vocabulary_size_, token + 1);
-    }
+    Token bound = vocabulary_size_;  // A local can stay in a register.
+    for (const Token token : text) bound = std::max(bound, token + 1);
+    vocabulary_size_ = bound;
   }
 
   size_t size() const { return starts_.size() - 1; }

@@ -1,0 +1,175 @@
+#include "core/document/timestamp.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "absl/time/civil_time.h"
+#include "core/base/message.h"
+#include "core/base/status_macros.h"
+#include "core/document/time_fields.h"
+
+namespace docdyn {
+namespace {
+
+absl::Status NotATime(absl::string_view text) {
+  return absl::InvalidArgumentError(
+      absl::StrCat("cannot read ", Quoted(text), " as a time"));
+}
+
+bool IsDigits(absl::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
+}
+
+// Reads a count since 1970. Its length tells its unit, for any time from 1973
+// to 2286 in seconds and from 2001 in the finer units.
+std::optional<absl::Time> ParseEpoch(absl::string_view text) {
+  const std::pair<absl::string_view, absl::string_view> number =
+      absl::StrSplit(text, absl::MaxSplits('.', 1));
+  const absl::string_view digits = absl::StripPrefix(number.first, "-");
+  if (!IsDigits(digits) ||
+      !(number.second.empty() || IsDigits(number.second))) {
+    return std::nullopt;
+  }
+  const size_t length = digits.size();
+  const char* unit = length == 9 || length == 10    ? "s"
+                     : length == 12 || length == 13 ? "ms"
+                     : length == 16                 ? "us"
+                     : length == 19                 ? "ns"
+                                                    : nullptr;
+  absl::Duration elapsed;
+  if (unit == nullptr ||
+      !absl::ParseDuration(absl::StrCat(text, unit), &elapsed)) {
+    return std::nullopt;
+  }
+  return absl::UnixEpoch() + absl::Floor(elapsed, absl::Nanoseconds(1));
+}
+
+struct WrittenDate {
+  TimeFields::Number year;
+  int month = 1;
+  int day = 1;
+  Precision precision = Precision::kDay;
+};
+
+// Decides which number is the year, the month and the day.
+absl::StatusOr<WrittenDate> PlaceNumbers(absl::string_view text,
+                                         const TimeFields& fields,
+                                         DateOrder order) {
+  const auto& numbers = fields.date;
+  const int named = fields.named_month;
+  const size_t count = numbers.size() + (named != 0 ? 1 : 0);
+  if (numbers.empty() || count > 3) return NotATime(text);
+  const TimeFields::Number first = numbers.front();
+  const TimeFields::Number last = numbers.back();
+  if (count == 1) return WrittenDate{first, 1, 1, Precision::kYear};
+  if (count == 2) {
+    // "April 18" and "4.5" have no year.
+    if (std::max(first.digits, last.digits) < 4) return NotATime(text);
+    const auto [year, month] =
+        first.digits == 4 ? std::pair(first, last) : std::pair(last, first);
+    if (named == 0 && month.digits > 2) return NotATime(text);
+    return WrittenDate{year, named != 0 ? named : month.value, 1,
+                       Precision::kMonth};
+  }
+  const bool short_year = first.digits <= 2 && last.digits <= 2;
+  if (short_year && order == DateOrder::kUnknown) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("cannot tell which number in ", Quoted(text),
+                     " is the year (from 1969 to 2068)"));
+  }
+  const int middle = named != 0 ? named : numbers[1].value;
+  WrittenDate date = {last, middle, first.value};
+  if (first.digits > 2 || (short_year && order == DateOrder::kYearFirst)) {
+    date = {first, middle, last.value};
+  } else if (named == 0 && order != DateOrder::kDayFirst) {
+    if (order == DateOrder::kMonthFirst || middle > 12) {
+      std::swap(date.month, date.day);
+    } else if (first.value <= 12 && first.value != middle) {
+      return absl::FailedPreconditionError(absl::StrCat(
+          "cannot tell the day from the month in ", Quoted(text)));
+    }
+  }
+  if (short_year) date.year.value += date.year.value < 69 ? 2000 : 1900;
+  return date;
+}
+
+absl::StatusOr<Timestamp> ParseCalendarTime(absl::string_view text,
+                                            DateOrder order) {
+  const std::optional<TimeFields> fields = ScanTimeFields(text);
+  if (!fields) return NotATime(text);
+  ASSIGN_OR_RETURN(const WrittenDate date, PlaceNumbers(text, *fields, order));
+  const absl::CivilDay day(date.year.value, date.month, date.day);
+  if (day.month() != date.month || day.day() != date.day) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("there is no such date as ", Quoted(text)));
+  }
+  const absl::Time midnight =
+      absl::UnixEpoch() + absl::Hours(24 * (day - absl::CivilDay(1970)));
+  if (!fields->clock) return Timestamp{midnight, date.precision};
+  if (date.precision != Precision::kDay) return NotATime(text);
+  const int offset = fields->utc_offset.value_or(0);
+  return Timestamp{midnight + *fields->clock - absl::Seconds(offset),
+                   Precision::kInstant, offset};
+}
+
+}  // namespace
+
+std::string FormatTimestamp(const Timestamp& time) {
+  constexpr const char* kFormats[] = {"%E4Y", "%E4Y-%m", "%E4Y-%m-%d",
+                                      "%E4Y-%m-%dT%H:%M:%E*SZ"};
+  if (time.utc_offset != 0) {
+    return absl::FormatTime("%E4Y-%m-%dT%H:%M:%E*S%Ez", time.start,
+                            absl::FixedTimeZone(time.utc_offset));
+  }
+  return absl::FormatTime(kFormats[static_cast<int>(time.precision)],
+                          time.start, absl::UTCTimeZone());
+}
+
+absl::StatusOr<Timestamp> ParseTimestamp(absl::string_view text,
+                                         DateOrder order) {
+  text = absl::StripAsciiWhitespace(text);
+  // A column of whole numbers with gaps in it is often saved as "2002.0".
+  if (IsDigits(absl::StripSuffix(text, ".0"))) absl::ConsumeSuffix(&text, ".0");
+  // 200204181222 is a date and a clock, not milliseconds in 1976.
+  const bool is_compact = text.size() == 12 && IsDigits(text) &&
+                          (text.substr(0, 2) == "19" || text.substr(0, 2) == "20");
+  if (const std::optional<absl::Time> time = ParseEpoch(text);
+      time && !is_compact) {
+    return Timestamp{*time};
+  }
+  if (absl::StartsWith(text, "-")) return NotATime(text);
+  return ParseCalendarTime(text, order);
+}
+
+absl::StatusOr<Timestamp> ParseTimestampAs(absl::string_view text,
+                                           absl::string_view format) {
+  Timestamp time = {.precision = Precision::kYear};
+  const absl::TimeZone utc = absl::UTCTimeZone();
+  if (!absl::ParseTime(format, text, utc, &time.start, nullptr) ||
+      time.start < absl::FromCivil(absl::CivilYear(0), utc) ||
+      time.start >= absl::FromCivil(absl::CivilYear(10000), utc)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the time ", Quoted(text), " does not fit the format ", Quoted(format)));
+  }
+  // The format is as precise as the smallest step that changes what it prints.
+  const absl::CivilSecond base(2001, 1, 1);
+  const auto shows = [&](absl::CivilSecond other) {
+    return absl::FormatTime(format, absl::FromCivil(other, utc), utc) !=
+           absl::FormatTime(format, absl::FromCivil(base, utc), utc);
+  };
+  time.precision = shows(absl::CivilHour(base) + 1)    ? Precision::kInstant
+                   : shows(absl::CivilDay(base) + 1)   ? Precision::kDay
+                   : shows(absl::CivilMonth(base) + 1) ? Precision::kMonth
+                                                       : Precision::kYear;
+  return time;
+}
+
+}  // namespace docdyn

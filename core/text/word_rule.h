@@ -1,0 +1,18 @@
+#ifndef DOCDYN_CORE_TEXT_WORD_RULE_H_
+#define DOCDYN_CORE_TEXT_WORD_RULE_H_
+
+#include "absl/functional/function_ref.h"
+#include "absl/strings/string_view.h"
+#include "core/text/tokenizer.h"
+
+namespace docdyn {
+
+using WordFn = absl::FunctionRef<void(absl::string_view)>;
+
+// What a word is: calls `emit` with each word of `text`, which is UTF-8. No
+// word spans white space, so a text may be cut there and split piece by piece.
+void SplitWords(absl::string_view text, Tokenizer tokenizer, WordFn emit);
+
+}  // namespace docdyn
+
+#endif  // DOCDYN_CORE_TEXT_WORD_RULE_H_
