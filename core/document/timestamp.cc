@@ -53,52 +53,74 @@ std::optional<absl::Time> ParseEpoch(absl::string_view text) {
 }
 
 struct WrittenDate {
-  TimeFields::Number year;
+  int year = 0;
   int month = 1;
   int day = 1;
   Precision precision = Precision::kDay;
 };
 
-// Decides which number is the year, the month and the day.
-absl::StatusOr<WrittenDate> PlaceNumbers(absl::string_view text,
-                                         const TimeFields& fields,
-                                         DateOrder order) {
-  const auto& numbers = fields.date;
-  const int named = fields.named_month;
-  const size_t count = numbers.size() + (named != 0 ? 1 : 0);
-  if (numbers.empty() || count > 3) return NotATime(text);
-  const TimeFields::Number first = numbers.front();
-  const TimeFields::Number last = numbers.back();
-  if (count == 1) return WrittenDate{first, 1, 1, Precision::kYear};
-  if (count == 2) {
-    // "April 18" and "4.5" have no year.
-    if (std::max(first.digits, last.digits) < 4) return NotATime(text);
-    const auto [year, month] =
-        first.digits == 4 ? std::pair(first, last) : std::pair(last, first);
-    if (named == 0 && month.digits > 2) return NotATime(text);
-    return WrittenDate{year, named != 0 ? named : month.value, 1,
-                       Precision::kMonth};
+absl::StatusOr<WrittenDate> PlaceYearAndMonth(absl::string_view text,
+                                              const TimeFields& fields) {
+  TimeFields::Number year = fields.date.front();
+  TimeFields::Number month = fields.date.back();
+  if (year.digits != 4) std::swap(year, month);
+  // "April 18" has no year, and "2002.5" may be a fraction of one.
+  if (year.digits != 4 ||
+      (fields.named_month == 0 && absl::StrContains(text, '.'))) {
+    return NotATime(text);
   }
-  const bool short_year = first.digits <= 2 && last.digits <= 2;
-  if (short_year && order == DateOrder::kUnknown) {
+  return WrittenDate{year.value,
+                     fields.named_month != 0 ? fields.named_month : month.value,
+                     1, Precision::kMonth};
+}
+
+absl::StatusOr<WrittenDate> PlaceWholeDate(absl::string_view text,
+                                           const TimeFields& fields,
+                                           DateOrder order) {
+  const TimeFields::Number first = fields.date.front();
+  const TimeFields::Number last = fields.date.back();
+  const int year_digits = std::max(first.digits, last.digits);
+  if (year_digits != 2 && year_digits != 4) return NotATime(text);
+  if (year_digits == 2 && order == DateOrder::kUnknown) {
     return absl::FailedPreconditionError(
         absl::StrCat("cannot tell which number in ", Quoted(text),
                      " is the year (from 1969 to 2068)"));
   }
-  const int middle = named != 0 ? named : numbers[1].value;
-  WrittenDate date = {last, middle, first.value};
-  if (first.digits > 2 || (short_year && order == DateOrder::kYearFirst)) {
-    date = {first, middle, last.value};
-  } else if (named == 0 && order != DateOrder::kDayFirst) {
+  const bool is_named = fields.named_month != 0;
+  const int middle = is_named ? fields.named_month : fields.date[1].value;
+  WrittenDate date = {last.value, middle, first.value};
+  if (first.digits == 4 ||
+      (year_digits == 2 && order == DateOrder::kYearFirst)) {
+    std::swap(date.year, date.day);
+  } else if (!is_named && order != DateOrder::kDayFirst) {
     if (order == DateOrder::kMonthFirst || middle > 12) {
       std::swap(date.month, date.day);
     } else if (first.value <= 12 && first.value != middle) {
-      return absl::FailedPreconditionError(absl::StrCat(
-          "cannot tell the day from the month in ", Quoted(text)));
+      return absl::FailedPreconditionError(
+          absl::StrCat("cannot tell the day from the month in ", Quoted(text)));
     }
   }
-  if (short_year) date.year.value += date.year.value < 69 ? 2000 : 1900;
+  if (year_digits == 2) date.year += date.year < 69 ? 2000 : 1900;
   return date;
+}
+
+// Decides which number is the year, the month and the day.
+absl::StatusOr<WrittenDate> PlaceNumbers(absl::string_view text,
+                                         const TimeFields& fields,
+                                         DateOrder order) {
+  const size_t count = fields.date.size() + (fields.named_month != 0 ? 1 : 0);
+  if (count == 3) return PlaceWholeDate(text, fields, order);
+  if (count == 2) return PlaceYearAndMonth(text, fields);
+  if (count != 1 || !IsDigits(text)) return NotATime(text);
+  return WrittenDate{fields.date[0].value, 1, 1, Precision::kYear};
+}
+
+// Whether FormatTimestamp can write the year in four digits.
+bool IsInRange(absl::Time local_time) {
+  const absl::TimeZone utc = absl::UTCTimeZone();
+  static const absl::Time kBegin = absl::FromCivil(absl::CivilYear(0), utc);
+  static const absl::Time kEnd = absl::FromCivil(absl::CivilYear(10000), utc);
+  return kBegin <= local_time && local_time < kEnd;
 }
 
 absl::StatusOr<Timestamp> ParseCalendarTime(absl::string_view text,
@@ -106,7 +128,7 @@ absl::StatusOr<Timestamp> ParseCalendarTime(absl::string_view text,
   const std::optional<TimeFields> fields = ScanTimeFields(text);
   if (!fields) return NotATime(text);
   ASSIGN_OR_RETURN(const WrittenDate date, PlaceNumbers(text, *fields, order));
-  const absl::CivilDay day(date.year.value, date.month, date.day);
+  const absl::CivilDay day(date.year, date.month, date.day);
   if (day.month() != date.month || day.day() != date.day) {
     return absl::InvalidArgumentError(
         absl::StrCat("there is no such date as ", Quoted(text)));
@@ -114,7 +136,10 @@ absl::StatusOr<Timestamp> ParseCalendarTime(absl::string_view text,
   const absl::Time midnight =
       absl::UnixEpoch() + absl::Hours(24 * (day - absl::CivilDay(1970)));
   if (!fields->clock) return Timestamp{midnight, date.precision};
-  if (date.precision != Precision::kDay) return NotATime(text);
+  if (date.precision != Precision::kDay ||
+      !IsInRange(midnight + *fields->clock)) {
+    return NotATime(text);
+  }
   const int offset = fields->utc_offset.value_or(0);
   return Timestamp{midnight + *fields->clock - absl::Seconds(offset),
                    Precision::kInstant, offset};
@@ -154,8 +179,7 @@ absl::StatusOr<Timestamp> ParseTimestampAs(absl::string_view text,
   Timestamp time = {.precision = Precision::kYear};
   const absl::TimeZone utc = absl::UTCTimeZone();
   if (!absl::ParseTime(format, text, utc, &time.start, nullptr) ||
-      time.start < absl::FromCivil(absl::CivilYear(0), utc) ||
-      time.start >= absl::FromCivil(absl::CivilYear(10000), utc)) {
+      !IsInRange(time.start)) {
     return absl::InvalidArgumentError(absl::StrCat(
         "the time ", Quoted(text), " does not fit the format ", Quoted(format)));
   }

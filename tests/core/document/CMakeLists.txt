@@ -1,0 +1,1 @@
+docdyn_test(document SOURCES timestamp_test.cc LIBRARIES docdyn::document)

@@ -1,0 +1,1 @@
+docdyn_test(text SOURCES tokenizer_test.cc LIBRARIES docdyn::text)
