@@ -1,6 +1,6 @@
 docdyn_library(base
   SOURCES digest.cc file.cc large_buffer.cc message.cc parallel.cc publish.cc
-          resources.cc version.cc
+          resources.cc suggestion.cc version.cc
   PUBLIC absl::flat_hash_map absl::flat_hash_set absl::function_ref absl::span
          absl::status absl::statusor absl::str_format absl::strings absl::time
   PRIVATE TBB::tbb)

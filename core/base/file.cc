@@ -18,8 +18,12 @@ namespace docdyn {
 absl::Status FileError(int error_number, absl::string_view action,
                        const Path& path) {
   if (error_number == 0) return absl::OkStatus();
-  return absl::ErrnoToStatus(error_number, absl::StrCat("cannot ", action, " ",
-                                                        Quoted(path.string())));
+  const absl::Status status = absl::ErrnoToStatus(
+      error_number,
+      absl::StrCat("cannot ", action, " ", Quoted(path.string())));
+  // A limit on file size is a quota like any other.
+  return error_number == EFBIG ? absl::ResourceExhaustedError(status.message())
+                               : status;
 }
 
 absl::StatusOr<File> File::Open(const Path& path, int flags, int mode) {
