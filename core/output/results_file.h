@@ -2,6 +2,7 @@
 #define DOCDYN_CORE_OUTPUT_RESULTS_FILE_H_
 
 #include <cstddef>
+#include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -17,9 +18,14 @@ inline constexpr char kResultsFileName[] = "results.h5";
 // Reads a finished results.h5. Thread-safe.
 class ResultsFile {
  public:
+  // `path` is the file, or the folder that holds it. A file in a newer format
+  // is FAILED_PRECONDITION, and a damaged one DATA_LOSS.
   static absl::StatusOr<ResultsFile> Open(const Path& path);
 
   const StudyInfo& info() const;
+
+  // The version of docdyn that wrote the file.
+  const std::string& written_by() const;
 
   // Clusters are numbered from zero in the order of their names, failed ones
   // included. An unknown name is NOT_FOUND.
@@ -31,6 +37,16 @@ class ResultsFile {
                                           absl::string_view matrix,
                                           size_t first_row,
                                           size_t row_count) const;
+
+  // A whole matrix, a band at a time. One that the study lacks is NOT_FOUND.
+  absl::StatusOr<MatrixStream> StreamMatrix(size_t cluster,
+                                            absl::string_view matrix) const;
+
+ private:
+  class Impl;
+  explicit ResultsFile(std::shared_ptr<const Impl> impl);
+
+  std::shared_ptr<const Impl> impl_;
 };
 
 }  // namespace docdyn

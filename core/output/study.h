@@ -1,11 +1,13 @@
 #ifndef DOCDYN_CORE_OUTPUT_STUDY_H_
 #define DOCDYN_CORE_OUTPUT_STUDY_H_
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "core/analysis/cluster_result.h"
 #include "core/analysis/options.h"
 #include "core/distance/matrix.h"
 #include "core/document/document.h"
@@ -28,6 +30,13 @@ struct NamedMatrix {
 
 // Reads one cluster's documents again, in any order, for their texts.
 using ClusterLoader = std::function<absl::StatusOr<Cluster>()>;
+
+// In the order of ClusterResult::documents.
+std::vector<std::string> DocumentIds(const ClusterResult& result);
+
+// The indexes of the documents, as the timeline orders them. Without one, and
+// among equals, they go by id.
+std::vector<uint32_t> TimelineOrder(const ClusterResult& result);
 
 }  // namespace docdyn
 

@@ -1,0 +1,1 @@
+docdyn_library(report SOURCES study_writer.cc PUBLIC docdyn::output)

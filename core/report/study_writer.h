@@ -9,6 +9,8 @@
 #include "absl/types/span.h"
 #include "core/analysis/cluster_result.h"
 #include "core/base/file.h"
+#include "core/output/cluster_keys.h"
+#include "core/output/results_writer.h"
 #include "core/output/study.h"
 
 namespace docdyn {
@@ -30,6 +32,16 @@ class StudyWriter {
 
   // Completes the files, and returns the tables to show on a terminal.
   absl::StatusOr<std::string> Finish();
+
+  ~StudyWriter();
+
+ private:
+  struct Analysis;
+  explicit StudyWriter(ResultsWriter results);
+
+  ClusterKeys keys_;
+  ResultsWriter results_;
+  std::unique_ptr<Analysis> analysis_;  // None for distances only.
 };
 
 }  // namespace docdyn

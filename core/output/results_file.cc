@@ -1,0 +1,282 @@
+#include "core/output/results_file.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "core/analysis/analyze.h"
+#include "core/base/message.h"
+#include "core/base/status_macros.h"
+#include "core/output/hdf5.h"
+#include "core/output/results_layout.h"
+
+namespace docdyn {
+namespace {
+
+using hdf5::Handle;
+using hdf5::Target;
+
+// The values of a list from `begin` to `end`, or to its own end.
+template <typename T>
+absl::StatusOr<std::vector<T>> ReadList(hid_t parent, const std::string& name,
+                                        uint64_t begin = 0,
+                                        std::optional<uint64_t> end = {}) {
+  ASSIGN_OR_RETURN(const Handle list, hdf5::OpenObject(parent, name));
+  ASSIGN_OR_RETURN(const std::vector<hsize_t> shape, hdf5::Shape(list, 1));
+  if (!end) end = shape[0];
+  if (begin > *end || *end > shape[0]) {
+    return absl::DataLossError(absl::StrCat(Quoted(name), " is too short"));
+  }
+  std::vector<T> values(*end - begin);
+  RETURN_IF_ERROR(
+      hdf5::ReadRows(list, begin, values.size(), Target::In(values)));
+  return values;
+}
+
+std::string ColumnPath(const char* table, const char* column) {
+  return absl::StrCat(layout::kTables, "/", table, "/", column);
+}
+
+template <typename Row>
+absl::Status ReadTable(hid_t file, size_t cluster, std::vector<Row>& rows) {
+  const std::string offsets = absl::StrCat(layout::kOffsets, "/", Row::kTable);
+  if (!hdf5::HasChild(file, offsets)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::vector<uint64_t> range,
+                   ReadList<uint64_t>(file, offsets, cluster, cluster + 2));
+  if (range[0] == range[1]) return absl::OkStatus();
+  absl::Status status;
+  Row::Columns([&]<typename T>(const char* name, T Row::* member) {
+    absl::StatusOr<std::vector<T>> column =
+        ReadList<T>(file, ColumnPath(Row::kTable, name), range[0], range[1]);
+    status.Update(column.status());
+    if (!column.ok()) return;
+    rows.resize(column->size());
+    for (size_t i = 0; i < rows.size(); ++i) {
+      rows[i].*member = std::move((*column)[i]);
+    }
+  });
+  return status;
+}
+
+absl::Status CheckFormat(hid_t file) {
+  int32_t version = 0;
+  if (!hdf5::ReadAttribute(file, layout::kFormatVersionAttribute,
+                           Target::Of(&version))
+           .ok()) {
+    return absl::InvalidArgumentError("it was not written by docdyn");
+  }
+  if (version > layout::kFormatVersion) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "it has format version ", version, ", and this docdyn reads up to ",
+        layout::kFormatVersion, "; use a newer docdyn"));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+class ResultsFile::Impl {
+ public:
+  struct OpenMatrix {
+    Handle dataset;
+    size_t size = 0;
+    bool wide = false;
+  };
+
+  // Runs `read`, and names the file in its error.
+  template <typename Read>
+  auto Guard(Read read) const -> decltype(read()) {
+    hdf5::Prepare();
+    auto result = read();
+    if (result.ok()) return result;
+    return WithContext(result.status(),
+                       absl::StrCat("cannot read ", Quoted(path.string())));
+  }
+
+  absl::Status Open() {
+    ASSIGN_OR_RETURN(const Handle access,
+                     Handle::Own(H5Pcreate(H5P_FILE_ACCESS)));
+    // A finished file never changes, and some network file systems cannot lock.
+    RETURN_IF_ERROR(hdf5::Check(H5Pset_file_locking(access, false, true)));
+    ASSIGN_OR_RETURN(
+        file, Handle::Own(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access)));
+    RETURN_IF_ERROR(CheckFormat(file));
+    RETURN_IF_ERROR(ReadInfo());
+    const char* table = layout::ClusterRow::kTable;
+    if (hdf5::HasChild(file, absl::StrCat(layout::kTables, "/", table))) {
+      ASSIGN_OR_RETURN(names,
+                       ReadList<std::string>(file, ColumnPath(table, "name")));
+      ASSIGN_OR_RETURN(keys,
+                       ReadList<std::string>(file, ColumnPath(table, "key"), 0,
+                                             names.size()));
+    }
+    info.cluster_count = names.size();
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<ClusterResult> ReadCluster(size_t cluster) const {
+    ASSIGN_OR_RETURN(const std::string group, GroupPath(cluster));
+    layout::ClusterRows rows;
+    absl::Status status;
+    std::apply(
+        [&](auto&... table) {
+          (status.Update(ReadTable(file, cluster, table)), ...);
+        },
+        rows);
+    RETURN_IF_ERROR(status);
+    const auto& own = std::get<layout::Rows<layout::ClusterRow>>(rows);
+    if (own.size() != 1) return absl::DataLossError("a cluster is missing");
+    std::vector<std::string> ids;
+    if (own.front().error_code == 0) {
+      ASSIGN_OR_RETURN(ids, ReadList<std::string>(
+                                file, absl::StrCat(group, "/", layout::kIds)));
+    }
+    return layout::FromRows(std::move(rows), std::move(ids),
+                            info.options.methods);
+  }
+
+  absl::StatusOr<OpenMatrix> FindMatrix(size_t cluster,
+                                        absl::string_view name) const {
+    ASSIGN_OR_RETURN(const std::string group, GroupPath(cluster));
+    const std::string place = absl::StrCat(group, "/", name);
+    if (!absl::StartsWith(name, kFullTextMatrix) ||
+        absl::StrContains(name, '/') || absl::StrContains(name, '\0') ||
+        !hdf5::HasChild(file, group) || !hdf5::HasChild(file, place)) {
+      return absl::NotFoundError(absl::StrCat(
+          "cluster ", Quoted(names[cluster]), " has no matrix ", Quoted(name)));
+    }
+    ASSIGN_OR_RETURN(Handle dataset, hdf5::OpenObject(file, place));
+    ASSIGN_OR_RETURN(const auto shape, hdf5::Shape(dataset, 2));
+    ASSIGN_OR_RETURN(const Handle ids,
+                     hdf5::OpenObject(file, group + "/" + layout::kIds));
+    ASSIGN_OR_RETURN(const auto id_count, hdf5::Shape(ids, 1));
+    if (shape[0] != id_count[0] || shape[1] != id_count[0]) {
+      return absl::DataLossError("a matrix does not have one row for each id");
+    }
+    ASSIGN_OR_RETURN(const Handle type, Handle::Own(H5Dget_type(dataset)));
+    return OpenMatrix{std::move(dataset), shape[0],
+                      H5Tget_size(type) > sizeof(uint16_t)};
+  }
+
+  Path path;
+  Handle file;
+  StudyInfo info;
+  std::string written_by;
+  std::vector<std::string> names;
+  std::vector<std::string> keys;
+
+ private:
+  absl::StatusOr<std::string> GroupPath(size_t cluster) const {
+    if (cluster >= keys.size()) {
+      return absl::OutOfRangeError(
+          absl::StrCat("it has no cluster number ", cluster));
+    }
+    return absl::StrCat(layout::kClusters, "/", keys[cluster]);
+  }
+
+  absl::Status ReadInfo() {
+    layout::Header header{};
+    absl::Status status;
+    layout::Header::Columns([&](const char* name, auto member) {
+      status.Update(
+          hdf5::ReadAttribute(file, name, Target::Of(&(header.*member))));
+    });
+    RETURN_IF_ERROR(status);
+    written_by = header.docdyn_version;
+    info.input_digest = header.input_digest;
+    info.document_count = header.document_count;
+    AnalysisOptions& options = info.options;
+    options.normalize = header.normalize != 0;
+    options.fit.power = header.fit_power;
+    options.fit.seed = header.fit_seed;
+    options.fit.effort = header.fit_effort;
+    ASSIGN_OR_RETURN(options.tokenizer, ParseTokenizer(header.tokenizer));
+    ASSIGN_OR_RETURN(const auto methods,
+                     ReadList<std::string>(file, layout::kMethods));
+    for (const std::string& name : methods) {
+      ASSIGN_OR_RETURN(options.methods.emplace_back(), ParseMethod(name));
+    }
+    ASSIGN_OR_RETURN(info.extra_fields,
+                     ReadList<std::string>(file, layout::kExtraFields));
+    return absl::OkStatus();
+  }
+};
+
+absl::StatusOr<ResultsFile> ResultsFile::Open(const Path& path) {
+  auto impl = std::make_shared<Impl>();
+  std::error_code ignored;
+  impl->path = std::filesystem::is_directory(path, ignored)
+                   ? path / kResultsFileName
+                   : path;
+  // The system says better than HDF5 why a file cannot be opened.
+  RETURN_IF_ERROR(File::Open(impl->path, O_RDONLY).status());
+  return impl->Guard([&]() -> absl::StatusOr<ResultsFile> {
+    RETURN_IF_ERROR(impl->Open());
+    return ResultsFile(impl);
+  });
+}
+
+ResultsFile::ResultsFile(std::shared_ptr<const Impl> impl)
+    : impl_(std::move(impl)) {}
+
+const StudyInfo& ResultsFile::info() const { return impl_->info; }
+
+const std::string& ResultsFile::written_by() const { return impl_->written_by; }
+
+absl::StatusOr<size_t> ResultsFile::FindCluster(absl::string_view name) const {
+  const std::vector<std::string>& names = impl_->names;
+  const auto found = std::lower_bound(names.begin(), names.end(), name);
+  if (found == names.end() || *found != name) {
+    return absl::NotFoundError(
+        absl::StrCat("the results have no cluster ", Quoted(name)));
+  }
+  return found - names.begin();
+}
+
+absl::StatusOr<ClusterResult> ResultsFile::ReadCluster(size_t cluster) const {
+  return impl_->Guard([&] { return impl_->ReadCluster(cluster); });
+}
+
+absl::StatusOr<DistanceMatrix> ResultsFile::ReadRows(size_t cluster,
+                                                     absl::string_view matrix,
+                                                     size_t first_row,
+                                                     size_t row_count) const {
+  return impl_->Guard([&]() -> absl::StatusOr<DistanceMatrix> {
+    ASSIGN_OR_RETURN(const auto found, impl_->FindMatrix(cluster, matrix));
+    const size_t left = found.size - std::min(first_row, found.size);
+    DistanceMatrix rows(std::min(row_count, left), found.size, found.wide);
+    RETURN_IF_ERROR(hdf5::ReadRows(
+        found.dataset, first_row, rows.rows(),
+        {found.wide ? H5T_NATIVE_UINT32 : H5T_NATIVE_UINT16,
+         rows.mutable_bytes().data(), rows.rows() * found.size}));
+    return rows;
+  });
+}
+
+absl::StatusOr<MatrixStream> ResultsFile::StreamMatrix(
+    size_t cluster, absl::string_view matrix) const {
+  constexpr size_t kBandEntries = size_t{1} << 21;
+  ASSIGN_OR_RETURN(const auto found, impl_->Guard([&] {
+    return impl_->FindMatrix(cluster, matrix);
+  }));
+  return MatrixStream{
+      found.size, found.wide,
+      [file = *this, cluster, name = std::string(matrix),
+       size = found.size](MatrixStream::BandFn consume) {
+        for (size_t row = 0; row < size;) {
+          ASSIGN_OR_RETURN(
+              const DistanceMatrix band,
+              file.ReadRows(cluster, name, row, 1 + kBandEntries / size));
+          RETURN_IF_ERROR(consume(row, band));
+          row += band.rows();
+        }
+        return absl::OkStatus();
+      }};
+}
+
+}  // namespace docdyn

@@ -1,0 +1,46 @@
+#ifndef DOCDYN_CORE_OUTPUT_STUDY_TABLES_H_
+#define DOCDYN_CORE_OUTPUT_STUDY_TABLES_H_
+
+#include <optional>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/types/span.h"
+#include "core/analysis/cluster_result.h"
+#include "core/analysis/study_summary.h"
+#include "core/base/file.h"
+#include "core/output/study.h"
+#include "core/output/tsv.h"
+
+namespace docdyn {
+
+// Writes a study's TSV files and trees/ into a folder.
+class StudyTables {
+ public:
+  StudyTables(const Path& folder, StudyInfo info);
+
+  // `key` is from ClusterKeys.
+  absl::Status Add(const ClusterResult& result, const std::string& key);
+
+  // `groups` is from StudySummary.
+  absl::Status Finish(absl::Span<const GroupSummary> groups);
+
+ private:
+  void AddProfile(const ClusterResult& result);
+  absl::Status AddDocuments(const ClusterResult& result);
+  absl::Status AddRankings(const ClusterResult& result);
+  absl::Status AddTrees(const ClusterResult& result, const std::string& key);
+
+  Path folder_;
+  StudyInfo info_;
+  TsvFile clusters_;
+  TsvFile timeline_;
+  TsvFile rankings_;
+  TsvFile evaluation_;
+  std::optional<TsvFile> trees_;      // If a method fits trees.
+  std::optional<TsvFile> sentences_;  // If a method uses summaries.
+};
+
+}  // namespace docdyn
+
+#endif  // DOCDYN_CORE_OUTPUT_STUDY_TABLES_H_
