@@ -36,9 +36,11 @@ class PreparedCluster {
   using MatrixFn =
       absl::FunctionRef<absl::StatusOr<DistanceMatrix>(size_t index)>;
 
-  // `cluster` has at least one document. Runs on AvailableThreads().
-  static absl::StatusOr<PreparedCluster> Create(Cluster cluster,
-                                                const AnalysisOptions& options);
+  // `cluster` has at least one document. Runs on AvailableThreads(). Two
+  // documents with one id, or both marked as the root, are INVALID_ARGUMENT.
+  static absl::StatusOr<PreparedCluster> Create(
+      Cluster cluster, const AnalysisOptions& options,
+      const ProgressFn& progress = IgnoreProgress);
 
   // The full texts first. Empty if no method needs distances.
   absl::Span<const TextSet> text_sets() const;
@@ -48,6 +50,17 @@ class PreparedCluster {
   // wanted.
   absl::StatusOr<ClusterResult> Analyze(MatrixFn matrix,
                                         const ProgressFn& progress) const;
+
+ private:
+  class Analysis;
+
+  PreparedCluster() = default;
+
+  AnalysisOptions options_;
+  ClusterResult known_;  // What needs no method: metadata, root and summaries.
+  bool root_is_named_ = false;
+  std::vector<TextSet> text_sets_;  // The full texts are always there.
+  std::vector<std::string> words_;
 };
 
 }  // namespace docdyn

@@ -17,8 +17,16 @@ struct ClusterCost {
 };
 
 // From a cluster's size alone, so that it is known before any work.
+// `longest_text_bytes` decides the width of the matrix; where it is zero, the
+// longest text is taken to be a few times the average.
 ClusterCost EstimateCost(size_t documents, uint64_t text_bytes,
-                         const AnalysisOptions& options);
+                         const AnalysisOptions& options,
+                         uint64_t longest_text_bytes = 0);
+
+// Seconds of one core for a word of text, in each stage that is linear.
+inline constexpr double kTokenizeSecondsPerWord = 25e-9;
+inline constexpr double kModelSecondsPerWord = 15e-9;
+inline constexpr double kSummarySecondsPerWord = 120e-9;
 
 }  // namespace docdyn
 

@@ -1,6 +1,7 @@
 #ifndef DOCDYN_CORE_ANALYSIS_METHOD_H_
 #define DOCDYN_CORE_ANALYSIS_METHOD_H_
 
+#include <compare>
 #include <string>
 #include <vector>
 
@@ -19,12 +20,22 @@ struct Method {
   // For a tree of summaries, their length; otherwise zero.
   int sentences = 0;
 
+  bool uses_distances() const {
+    return kind == Kind::kTree || kind == Kind::kDistance;
+  }
+  bool uses_model() const {
+    return kind == Kind::kOov || kind == Kind::k1Gram || kind == Kind::k3Gram;
+  }
+
   friend auto operator<=>(const Method&, const Method&) = default;
 };
 
 // Such as "oov" or "tree-summ5".
 std::string MethodName(Method method);
 absl::StatusOr<Method> ParseMethod(absl::string_view name);
+
+// The paper's eleven, sorted.
+std::vector<Method> PaperMethods();
 
 // The methods that `names` stand for, sorted and without repeats. "paper" and
 // "all" stand for several, and no names for the default ones. An unknown name

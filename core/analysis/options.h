@@ -1,6 +1,7 @@
 #ifndef DOCDYN_CORE_ANALYSIS_OPTIONS_H_
 #define DOCDYN_CORE_ANALYSIS_OPTIONS_H_
 
+#include <algorithm>
 #include <vector>
 
 #include "core/analysis/method.h"
@@ -20,6 +21,10 @@ struct AnalysisOptions {
   FitOptions fit;
 
   bool distances_only() const { return methods.empty(); }
+  bool needs_distances() const {
+    return distances_only() ||
+           std::ranges::any_of(methods, &Method::uses_distances);
+  }
 
   friend bool operator==(const AnalysisOptions&,
                          const AnalysisOptions&) = default;

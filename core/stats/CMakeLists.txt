@@ -1,0 +1,1 @@
+docdyn_library(stats SOURCES bootstrap.cc correlation.cc PUBLIC docdyn::base)

@@ -16,7 +16,9 @@ struct Correlation {
   double p = std::numeric_limits<double>::quiet_NaN();
 };
 
-// Kendall's tau-b of two equally long lists, in O(n log n).
+// Kendall's tau-b of two equally long lists without NaN, in O(n log n). The
+// p-value is exact for up to 33 pairs without ties; otherwise it is the normal
+// approximation, corrected for ties.
 Correlation KendallTau(absl::Span<const double> x, absl::Span<const double> y);
 
 }  // namespace docdyn

@@ -1,0 +1,91 @@
+#include "core/analysis/root.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+#include "core/analysis/cluster_result.h"
+#include "core/analysis/times.h"
+#include "core/base/message.h"
+#include "core/document/document.h"
+#include "core/document/timestamp.h"
+
+namespace docdyn {
+namespace {
+
+constexpr absl::string_view kHowToNameRoot =
+    "mark it with `root: true` or pass `--root ID`";
+
+// The documents that no other is known to precede, in the order of their ids.
+std::vector<uint32_t> EarliestDocuments(const ClusterResult& result,
+                                        const std::vector<double>& times) {
+  // A day ties with its instants, but they still differ from each other.
+  std::map<Precision, std::map<absl::Time, std::vector<uint32_t>>> tied;
+  for (uint32_t i = 0; i < times.size(); ++i) {
+    const std::optional<Timestamp>& time = result.documents[i].metadata.time;
+    if (time && times[i] == 0) tied[time->precision][time->start].push_back(i);
+  }
+  std::vector<uint32_t> earliest;
+  for (const auto& [precision, by_start] : tied) {
+    const std::vector<uint32_t>& first = by_start.begin()->second;
+    earliest.insert(earliest.end(), first.begin(), first.end());
+  }
+  std::ranges::sort(earliest, {}, [&](uint32_t i) -> const std::string& {
+    return result.documents[i].metadata.id;
+  });
+  return earliest;
+}
+
+}  // namespace
+
+void ChooseRoot(std::optional<uint32_t> named, ClusterResult& result) {
+  const std::vector<double> times = ComparableTimes(result.documents);
+  const std::vector<uint32_t> earliest = EarliestDocuments(result, times);
+  const auto id = [&](uint32_t i) {
+    return Quoted(result.documents[i].metadata.id);
+  };
+
+  if (named || times.size() == 1) {
+    result.root = named.value_or(0);
+    if (times[*result.root] > 0) {
+      result.notes.push_back(absl::StrCat(id(earliest.front()),
+                                          " is dated before the marked root ",
+                                          id(*result.root)));
+    }
+    return;
+  }
+  if (earliest.empty()) {
+    result.notes.push_back(absl::StrCat(
+        "no document is dated or marked as the root, so none is ranked and "
+        "trees are unrooted; to name the root, ",
+        kHowToNameRoot));
+    return;
+  }
+
+  result.root = earliest.front();
+  if (earliest.size() > 1) {
+    result.notes.push_back(absl::StrCat(
+        earliest.size(), " documents tie for earliest; the root is ",
+        id(earliest.front()), ", which has the smallest id; to name another, ",
+        kHowToNameRoot));
+  }
+  const auto undated =
+      std::ranges::count_if(times, [](double t) { return std::isnan(t); });
+  if (undated > 0) {
+    result.notes.push_back(absl::StrCat(
+        "the root is ", id(earliest.front()),
+        ", the earliest dated document, but ", undated,
+        undated == 1 ? " is" : " are",
+        " undated and may be earlier; to name the root, ", kHowToNameRoot));
+  }
+}
+
+}  // namespace docdyn
