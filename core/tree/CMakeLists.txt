@@ -1,4 +1,8 @@
+set(kernels placement_kernel.cc row_kernels.cc strip_kernels.cc)
+docdyn_simd_sources(${kernels})
 docdyn_library(tree
-  SOURCES fit.cc newick.cc phylip_writer.cc tree.cc
+  SOURCES fit.cc length_solver.cc moves.cc newick.cc normal_equations.cc
+          phylip_writer.cc preconditioner.cc problem.cc scanner.cc search.cc
+          topology.cc tree.cc work_meter.cc ${kernels}
   PUBLIC docdyn::base
-  PRIVATE absl::str_format)
+  PRIVATE hwy::hwy)

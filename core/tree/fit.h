@@ -47,6 +47,23 @@ absl::StatusOr<FittedTree> FitTree(const DistanceMatrix& distances,
                                    const FitOptions& options,
                                    const ProgressFn& progress);
 
+// The same for real distances, which must be finite, symmetric, not negative,
+// and zero on the diagonal.
+absl::StatusOr<FittedTree> FitTree(const Matrix<float>& distances,
+                                   const FitOptions& options,
+                                   const ProgressFn& progress);
+
+// The best lengths for the branches of `shape`, which has each row as a leaf
+// once. The result is unrooted: its top is next to the first row's leaf.
+absl::StatusOr<FittedTree> FitLengths(const DistanceMatrix& distances,
+                                      const Tree& shape,
+                                      const FitOptions& options,
+                                      const ProgressFn& progress);
+absl::StatusOr<FittedTree> FitLengths(const Matrix<float>& distances,
+                                      const Tree& shape,
+                                      const FitOptions& options,
+                                      const ProgressFn& progress);
+
 // The memory that FitTree takes besides its input, and about how many seconds
 // of one core.
 uint64_t EstimateFitBytes(size_t texts);

@@ -34,9 +34,8 @@ Tree Reroot(const Tree& tree, int32_t document) {
     const int32_t others = size[ancestor] - size[from] - 1;
     climbed += tree.length[from];
     // A top with two children is only a point on the branch between them.
-    const bool dissolves =
-        ancestor == 0 && others > 0 &&
-        others == size[from == 1 ? from + size[from] : 1];
+    const bool dissolves = ancestor == 0 && others > 0 &&
+                           others == size[from == 1 ? from + size[from] : 1];
     if (others > 0 && !dissolves) {
       above = rooted.Add(above, climbed);
       climbed = 0;
@@ -45,10 +44,10 @@ Tree Reroot(const Tree& tree, int32_t document) {
     const auto copy = [&](int32_t begin, int32_t end) {
       for (int32_t node = begin; node < end; ++node) {
         const int32_t parent = tree.parent[node];
-        copy_of[node] = rooted.Add(
-            copy_of[parent],
-            tree.length[node] + (parent == ancestor ? climbed : 0),
-            tree.document[node]);
+        copy_of[node] =
+            rooted.Add(copy_of[parent],
+                       tree.length[node] + (parent == ancestor ? climbed : 0),
+                       tree.document[node]);
       }
     };
     copy(ancestor + 1, from);

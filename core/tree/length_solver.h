@@ -1,0 +1,67 @@
+#ifndef DOCDYN_CORE_TREE_LENGTH_SOLVER_H_
+#define DOCDYN_CORE_TREE_LENGTH_SOLVER_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/types/span.h"
+#include "core/tree/normal_equations.h"
+#include "core/tree/preconditioner.h"
+#include "core/tree/problem.h"
+#include "core/tree/topology.h"
+#include "core/tree/work_meter.h"
+
+namespace docdyn::fit {
+
+// When to stop: after `steps`, or once a step would gain less than `tolerance`
+// of the sum of squares.
+struct Precision {
+  int steps;
+  double tolerance;
+};
+
+inline constexpr Precision kExact = {.steps = 500, .tolerance = 1e-15};
+
+// Non-negative weighted least squares for the branch lengths of a topology, by
+// preconditioned conjugate directions that stay within the bounds.
+class LengthSolver {
+ public:
+  // Both must outlive the solver.
+  LengthSolver(const Problem& problem, WorkMeter& meter)
+      : meter_(meter), equations_(problem, meter) {}
+
+  // Improves the lengths of `tree`, and returns its sum of squares with each
+  // pair counted once. `pinned`, if not empty, marks branches that stay at
+  // zero.
+  double Solve(const Objective& objective, Precision precision, Topology& tree,
+               absl::Span<const uint8_t> pinned = {});
+
+  // The sum of squares of `tree` as it is.
+  double Score(const Objective& objective, const Topology& tree);
+
+ private:
+  // A change of the lengths, and the change that it makes to the half gradient.
+  struct Step {
+    std::vector<double> lengths;
+    std::vector<double> gradient;
+  };
+
+  // Sets next_.lengths, and returns whether it promises `least_gain`.
+  bool ChooseDirection(const Topology& tree, absl::Span<const uint8_t> pinned,
+                       double least_gain);
+  // Each sets last_ to the step to take.
+  bool CombineWithLastStep(const Topology& tree);
+  void ScaleNextStep(const Topology& tree);
+  void SetLastStep(double next_share, double last_share);
+
+  WorkMeter& meter_;
+  NormalEquations equations_;
+  NormalEquations::Measures measures_;
+  Preconditioner preconditioner_;
+  Step next_;
+  Step last_;
+};
+
+}  // namespace docdyn::fit
+
+#endif  // DOCDYN_CORE_TREE_LENGTH_SOLVER_H_
