@@ -1,1 +1,3 @@
-docdyn_library(document SOURCES time_fields.cc timestamp.cc PUBLIC docdyn::base)
+docdyn_library(document
+  SOURCES document.cc time_fields.cc timestamp.cc
+  PUBLIC docdyn::base)

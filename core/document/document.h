@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "core/document/timestamp.h"
 
 namespace docdyn {
@@ -36,6 +37,13 @@ struct Document {
   std::string text;
   std::string origin;  // For messages, such as "corpus.jsonl line 12".
 };
+
+// The size of the cluster, group, id, source and extra fields together.
+size_t MetadataBytes(const Document& document);
+
+// RESOURCE_EXHAUSTED past the limits above. Also refuses U+0000 outside the
+// text, since HDF5 would cut the string short there.
+absl::Status CheckLimits(const Document& document);
 
 // Texts about one event, in any order.
 struct Cluster {

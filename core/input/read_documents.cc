@@ -1,71 +1,247 @@
+// Finds the files that the inputs stand for, and picks a reader for each.
+
 #include "core/input/read_documents.h"
 
-#include <simdjson.h>
-
-#include <cerrno>
-#include <fstream>
+#include <algorithm>
+#include <bitset>
+#include <filesystem>
+#include <functional>
+#include <system_error>
 #include <utility>
+#include <vector>
 
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "core/base/file.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
+#include "core/input/columns.h"
+#include "core/input/dated_name.h"
+#include "core/input/document_builder.h"
+#include "core/input/document_sink.h"
+#include "core/input/file_format.h"
+#include "core/input/file_scope.h"
+#include "core/input/json_reader.h"
+#include "core/input/markup_reader.h"
+#include "core/input/table_reader.h"
+#include "core/input/text_stream.h"
+#include "core/input/time_reader.h"
 
 namespace docdyn {
 namespace {
 
-absl::Status ParseLine(simdjson::dom::parser& parser, const std::string& line,
-                       Document& document) {
-  simdjson::dom::object object;
-  if (const auto error = parser.parse(line).get(object)) {
-    return absl::InvalidArgumentError(simdjson::error_message(error));
-  }
-  for (const auto [name, element] : object) {
-    if (element.is_null()) continue;
-    std::string value = element.is_string()
-                            ? std::string(element.get_string().value_unsafe())
-                            : simdjson::minify(element);
-    if (name == "text") {
-      document.text = std::move(value);
-    } else if (name == "id") {
-      document.metadata.id = std::move(value);
-    } else if (name == "cluster") {
-      document.cluster = std::move(value);
-    } else if (name == "source") {
-      document.metadata.source = std::move(value);
-    } else if (name == "root") {
-      document.root = value == "true";
-    } else if (name == "time") {
-      ASSIGN_OR_RETURN(document.metadata.time, ParseTimestamp(value));
-    } else {
-      document.metadata.extra.emplace(name, std::move(value));
-    }
-  }
-  return absl::OkStatus();
+using FolderEntry = std::filesystem::directory_entry;
+using FieldSet = std::bitset<kFieldNames.size()>;
+
+std::string LowerStem(const Path& path) {
+  return absl::AsciiStrToLower(UnpackedName(path).stem().native());
 }
+
+bool IsMeadCluster(const Path& path) { return ExtensionOf(path) == ".cluster"; }
+
+bool IsManifest(const Path& path) {
+  const std::string stem = LowerStem(path);
+  return stem == "manifest" || stem == "metadata";
+}
+
+// What people and their systems leave among documents.
+bool IsClutter(const Path& path) {
+  const std::string name = absl::AsciiStrToLower(path.filename().native());
+  return name[0] == '.' || name.back() == '~' || name == "__macosx" ||
+         name == "thumbs.db" || name == "desktop.ini" ||
+         LowerStem(path) == "readme";
+}
+
+std::string IdOfFile(const Path& path) {
+  Path id = UnpackedName(path);
+  return ExtensionOf(id) == ".txt" ? id.replace_extension() : id;
+}
+
+// Manifests first, and otherwise by name.
+absl::StatusOr<std::vector<FolderEntry>> ListFolder(const Path& folder) {
+  std::vector<FolderEntry> entries;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end;
+       !error && entry != end; entry.increment(error)) {
+    if (!IsClutter(entry->path())) entries.push_back(*entry);
+  }
+  RETURN_IF_ERROR(FileError(error.value(), "list", folder));
+  std::ranges::sort(entries, {}, [](const FolderEntry& entry) -> const auto& {
+    return entry.path().native();
+  });
+  std::ranges::stable_partition(entries, IsManifest);
+  return entries;
+}
+
+// Reads one of the inputs.
+class InputReader {
+ public:
+  InputReader(Path input, const InputOptions& options, DocumentSink& sink,
+              FieldSet& fields_seen)
+      : input_(std::move(input)),
+        options_(options),
+        sink_(sink),
+        fields_seen_(fields_seen),
+        is_folder_(input_ != "-" &&
+                   std::filesystem::is_directory(input_, ignored_)),
+        home_(FindHome()),
+        scope_(home_, options.allowed_folders) {}
+
+  // `id` is for an input that is one text.
+  absl::Status Read(const std::string& id) {
+    if (is_folder_) return ReadFolder(input_, home_);
+    return ReadFile(input_, home_, id);
+  }
+
+ private:
+  Path FindHome() {
+    if (is_folder_) return std::filesystem::canonical(input_, ignored_);
+    if (input_ == "-" || !std::filesystem::is_regular_file(input_, ignored_)) {
+      return {};
+    }
+    return std::filesystem::canonical(input_, ignored_).parent_path();
+  }
+
+  // The cluster of documents that name none, in a file in `real_folder`.
+  std::string DefaultCluster(const Path& real_folder) const {
+    if (!is_folder_) return kDefaultCluster;
+    const Path inner = real_folder.lexically_relative(home_);
+    return inner == "." || *inner.begin() == ".." ? home_.filename() : inner;
+  }
+
+  absl::Status ReadFolder(const Path& folder, const Path& real_folder) {
+    ASSIGN_OR_RETURN(std::vector<FolderEntry> entries, ListFolder(folder));
+    if (std::ranges::any_of(entries, IsMeadCluster)) {
+      std::erase_if(entries, std::not_fn(IsMeadCluster));
+    }
+    for (const FolderEntry& entry : entries) {
+      const Path name = entry.path().filename();
+      Path real = real_folder / name;
+      const bool is_link = entry.is_symlink(ignored_);
+      if (!is_link && entry.is_directory(ignored_)) {
+        RETURN_IF_ERROR(ReadFolder(entry.path(), real));
+        continue;
+      }
+      if (is_link || !entry.is_regular_file(ignored_)) {
+        ASSIGN_OR_RETURN(real, scope_.Resolve({}, entry.path()));
+      }
+      if (listed_files_.contains(real.native())) continue;
+      RETURN_IF_ERROR(ReadFile(entry.path(), real_folder, IdOfFile(name)));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadFile(const Path& path, const Path& real_folder,
+                        const std::string& id) {
+    ASSIGN_OR_RETURN(TextStream stream, TextStream::Open(path, options_.encoding));
+    const bool is_mead = IsMeadCluster(path);
+    const std::string cluster = is_mead || options_.cluster_per_file
+                                    ? UnpackedName(path).stem().native()
+                                    : DefaultCluster(real_folder);
+    if (is_mead) return ReadMead(stream, real_folder, cluster);
+    const InputFormat format = FindFormat(path, stream, options_);
+    if (format != InputFormat::kText) {
+      return ReadRecords(stream, format, real_folder, cluster);
+    }
+    Document document = {
+        .cluster = cluster, .metadata = {.id = id}, .origin = stream.name()};
+    if (const std::string time = TimeInFileName(path, options_); !time.empty()) {
+      const absl::StatusOr<Timestamp> read = TimeReader(options_).Read(time);
+      RETURN_IF_ERROR(WithContext(read.status(), document.origin));
+      document.metadata.time = *read;
+    }
+    ASSIGN_OR_RETURN(document.text, stream.ReadAll());
+    return sink_.Add(std::move(document));
+  }
+
+  absl::Status ReadMead(TextStream& stream, const Path& real_folder,
+                        const std::string& cluster) {
+    const Path inner = real_folder / "docsent";
+    const Path& from =
+        std::filesystem::exists(inner, ignored_) ? inner : real_folder;
+    return ReadMeadCluster(stream, [&](const std::string& id) -> absl::Status {
+      const absl::StatusOr<Path> path = scope_.Resolve(from, id + ".docsent");
+      RETURN_IF_ERROR(WithContext(path.status(), stream.Place()));
+      ASSIGN_OR_RETURN(TextStream docsent,
+                       TextStream::Open(*path, options_.encoding));
+      return ReadRecords(docsent, InputFormat::kMarkup, from, cluster);
+    });
+  }
+
+  absl::Status ReadRecords(TextStream& stream, InputFormat format,
+                           const Path& real_folder, const std::string& cluster) {
+    const auto load = [&](absl::string_view path, Document& document) {
+      // Manifests written on Windows have backslashes.
+      return LoadText(real_folder, absl::StrReplaceAll(path, {{"\\", "/"}}),
+                      document);
+    };
+    const auto emit = [&](Document document) {
+      if (document.cluster.empty()) document.cluster = cluster;
+      return sink_.Add(std::move(document));
+    };
+    DocumentBuilder builder(options_, load, emit);
+    const auto add = [&](const Record& record) { return builder.Add(record); };
+    RETURN_IF_ERROR(format == InputFormat::kJson ? ReadJson(stream, add)
+                    : format == InputFormat::kTable
+                        ? ReadTable(stream, options_, add)
+                        : ReadMarkup(stream, add));
+    fields_seen_ |= builder.fields_seen();
+    return builder.Finish();
+  }
+
+  absl::Status LoadText(const Path& from, const Path& path, Document& document) {
+    ASSIGN_OR_RETURN(const Path real, scope_.Resolve(from, path));
+    ASSIGN_OR_RETURN(TextStream stream, TextStream::Open(real, options_.encoding));
+    ASSIGN_OR_RETURN(document.text, stream.ReadAll());
+    if (document.metadata.id.empty()) document.metadata.id = IdOfFile(path);
+    if (is_folder_) listed_files_.insert(real.native());
+    if (document.cluster.empty() && !options_.cluster_per_file) {
+      document.cluster = DefaultCluster(real.parent_path());
+    }
+    return absl::OkStatus();
+  }
+
+  // Whatever makes a question about a file fail also makes opening it fail.
+  std::error_code ignored_;
+  const Path input_;
+  const InputOptions& options_;
+  DocumentSink& sink_;
+  FieldSet& fields_seen_;
+  const bool is_folder_;
+  const Path home_;  // The input's folder, or the input if it is one.
+  const FileScope scope_;
+  absl::flat_hash_set<std::string> listed_files_;  // Read through a manifest.
+};
 
 }  // namespace
 
 absl::Status ReadDocuments(absl::Span<const std::string> inputs,
-                           const InputOptions& /*options*/,
-                           DocumentFn consume) {
-  simdjson::dom::parser parser;
-  for (const std::string& input : inputs) {
-    std::ifstream file(input == "-" ? "/dev/stdin" : input);
-    if (!file) return FileError(errno, "open", input);
-    size_t number = 0;
-    for (std::string line; std::getline(file, line);) {
-      Document document = {.cluster = kDefaultCluster};
-      document.origin = absl::StrCat(input, " line ", ++number);
-      document.metadata.id = absl::StrCat(number);
-      if (absl::StripAsciiWhitespace(line).empty()) continue;
-      RETURN_IF_ERROR(
-          WithContext(ParseLine(parser, line, document), document.origin));
-      RETURN_IF_ERROR(consume(std::move(document)));
+                           const InputOptions& options, DocumentFn consume) {
+  absl::flat_hash_map<std::string, int> namesakes;
+  for (const Path input : inputs) ++namesakes[IdOfFile(input.filename())];
+  DocumentSink sink(options, consume);
+  FieldSet fields_seen;
+  for (const Path input : inputs) {
+    const size_t count_before = sink.count();
+    const std::string id = IdOfFile(input.filename());
+    RETURN_IF_ERROR(InputReader(input, options, sink, fields_seen)
+                        .Read(namesakes[id] == 1 ? id : IdOfFile(input)));
+    if (sink.count() == count_before) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(DisplayName(input), " holds no documents"));
     }
   }
-  return absl::OkStatus();
+  for (size_t field = 0; field < kFieldNames.size(); ++field) {
+    if (options.columns[field].empty() || fields_seen[field]) continue;
+    return absl::InvalidArgumentError(
+        absl::StrCat(ColumnFlag(field), ": no input has the column ",
+                     Quoted(options.columns[field])));
+  }
+  return sink.Finish();
 }
 
 }  // namespace docdyn

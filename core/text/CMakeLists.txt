@@ -1,4 +1,4 @@
 docdyn_library(text
-  SOURCES string_pool.cc tokenizer.cc word_rule.cc
+  SOURCES normalize.cc string_pool.cc tokenizer.cc word_rule.cc
   PUBLIC docdyn::base
   PRIVATE ICU::uc ICU::data)

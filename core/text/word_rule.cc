@@ -1,9 +1,7 @@
 #include "core/text/word_rule.h"
 
 #include <unicode/brkiter.h>
-#include <unicode/bytestream.h>
 #include <unicode/locid.h>
-#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/uscript.h>
 #include <unicode/utext.h>
@@ -14,10 +12,11 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
-#include <new>
 #include <string>
 
 #include "absl/strings/ascii.h"
+#include "core/text/icu_support.h"
+#include "core/text/normalize.h"
 
 namespace docdyn {
 namespace {
@@ -109,24 +108,6 @@ bool IsAscii(absl::string_view text) {
   return std::all_of(text.begin(), text.end(), absl::ascii_isascii);
 }
 
-// ICU's data is linked in, so only a lack of memory makes these calls fail.
-void CheckIcu(UErrorCode error) {
-  if (U_FAILURE(error)) throw std::bad_alloc();
-}
-
-std::string Normalize(const icu::Normalizer2* (*form)(UErrorCode&),
-                      absl::string_view text) {
-  UErrorCode error = U_ZERO_ERROR;
-  const icu::Normalizer2* normalizer = form(error);
-  CheckIcu(error);
-  std::string result;
-  icu::StringByteSink<std::string> sink(&result);
-  normalizer->normalizeUTF8(0, icu::StringPiece(text.data(), text.size()), sink,
-                            nullptr, error);
-  CheckIcu(error);
-  return result;
-}
-
 void SplitByDictionary(absl::string_view text, WordFn emit) {
   UErrorCode error = U_ZERO_ERROR;
   thread_local const std::unique_ptr<icu::BreakIterator> breaks(
@@ -191,11 +172,10 @@ void SplitWords(absl::string_view text, Tokenizer tokenizer, WordFn emit) {
   // Folding comes last, since it takes apart a Thai vowel that the dictionary
   // needs whole, and turns symbols into letters.
   const auto fold = [&](absl::string_view word) {
-    const std::string folded =
-        Normalize(icu::Normalizer2::getNFKCCasefoldInstance, word);
+    const std::string folded = Fold(word);
     if (!folded.empty()) emit(folded);
   };
-  SplitByRole(Normalize(icu::Normalizer2::getNFCInstance, text),
+  SplitByRole(Compose(text),
               [&](absl::string_view word, Role role) {
                 role == Role::kUnspaced ? SplitByDictionary(word, fold)
                                         : fold(word);

@@ -1,0 +1,141 @@
+#include "core/input/columns.h"
+
+#include <algorithm>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "core/base/message.h"
+#include "core/text/normalize.h"
+
+namespace docdyn {
+namespace {
+
+// The other names of each field, as keys, each between spaces.
+constexpr std::array<absl::string_view, kFieldNames.size()> kUsualNames = {
+    " body content contents fulltext maintext articletext articlebody bodytext"
+    " documenttext rawtext ",
+    " file filename filepath ",
+    " docid documentid articleid docno identifier uid uuid ",
+    " clusterid clustername story storyid event eventid ",
+    " clustergroup split ",
+    " date datetime timestamp published publishedat publishedon publisheddate"
+    " publishedtime publishdate publishtime datepublished datepublish"
+    " publicationdate pubdate created createdat createdutc issued ",
+    " sourcename publisher outlet ",
+    " isroot "};
+
+// The key of an ignored column, which no name has.
+constexpr char kIgnoredKey[] = "\n";
+
+// What is compared of a name.
+std::string KeyOf(absl::string_view name) {
+  constexpr size_t kLongestFolded = 1000;
+  if (name.size() > kLongestFolded) return std::string(name);
+  std::string key = Fold(name);
+  std::erase_if(key, [](char c) {
+    return absl::ascii_isascii(c) && !absl::ascii_isalnum(c);
+  });
+  return key.empty() ? std::string(absl::StripAsciiWhitespace(name)) : key;
+}
+
+bool HasKey(absl::Span<const std::string> names, absl::string_view key) {
+  return std::ranges::any_of(names, [&](const std::string& name) {
+    return !name.empty() && KeyOf(name) == key;
+  });
+}
+
+std::string ListNames(absl::Span<const std::string> names) {
+  constexpr size_t kMostListed = 20;
+  return absl::StrCat(
+      "(",
+      absl::StrJoin(names.subspan(0, kMostListed), ", ",
+                    [](std::string* list, const std::string& name) {
+                      *list += Quoted(name);
+                    }),
+      names.size() > kMostListed ? ", ...)" : ")");
+}
+
+}  // namespace
+
+Columns::Columns(absl::Span<const std::string> names,
+                 const InputOptions& options) {
+  std::vector<std::string> keys;
+  for (const std::string& name : names) {
+    keys.push_back(KeyOf(name));
+    if (HasKey(options.ignored_columns, keys.back())) keys.back() = kIgnoredKey;
+  }
+  for (size_t field = 0; field < kFieldNames.size(); ++field) {
+    Assign(field, names, keys, options);
+  }
+  if (!Find(Field::kText) && !Find(Field::kPath)) {
+    status_ = absl::InvalidArgumentError(absl::StrCat(
+        "found no text among the columns ", ListNames(names),
+        "; name its column with --text-column, or a column of file names with "
+        "--path-column"));
+  }
+  const auto date = std::ranges::find(keys, "date");
+  if (const auto time = Find(Field::kTime);
+      time && keys[*time] == "time" && date != keys.end()) {
+    date_ = date - keys.begin();
+  }
+  CollectExtras(names, keys);
+}
+
+void Columns::Assign(size_t field, absl::Span<const std::string> names,
+                     absl::Span<const std::string> keys,
+                     const InputOptions& options) {
+  const std::string& named = options.columns[field];
+  const std::string wanted = KeyOf(named.empty() ? kFieldNames[field] : named);
+  std::vector<size_t> exact;
+  std::vector<size_t> usual;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (keys[i] == wanted) exact.push_back(i);
+    if (named.empty() &&
+        absl::StrContains(kUsualNames[field], absl::StrCat(" ", keys[i], " ")) &&
+        !HasKey(options.columns, keys[i])) {
+      usual.push_back(i);
+    }
+  }
+  std::vector<size_t>& found = exact.empty() ? usual : exact;
+  // Names that differ only in punctuation, as "id" and "_id" do, still differ.
+  const auto is_spelled_so = [&](size_t i) {
+    return names[i] == (named.empty() ? kFieldNames[field] : named);
+  };
+  if (std::ranges::count_if(found, is_spelled_so) == 1) {
+    found = {*std::ranges::find_if(found, is_spelled_so)};
+  }
+  if (!found.empty()) places_[field] = found[0];
+  if (found.size() > 1) {
+    status_.Update(absl::InvalidArgumentError(absl::StrCat(
+        "both ", Quoted(names[found[0]]), " and ", Quoted(names[found[1]]),
+        " could be the ", kFieldNames[field], "; choose with ",
+        ColumnFlag(field))));
+  }
+}
+
+void Columns::CollectExtras(absl::Span<const std::string> names,
+                            absl::Span<const std::string> keys) {
+  absl::flat_hash_set<std::string> taken;
+  for (size_t i = 0; i < names.size(); ++i) {
+    const bool has_field =
+        i != Find(Field::kPath) && std::ranges::count(places_, i) != 0;
+    if (has_field || keys[i] == kIgnoredKey) continue;
+    std::string name(absl::StripAsciiWhitespace(names[i]));
+    if (name.empty()) name = absl::StrCat("column ", i + 1);
+    while (!taken.insert(name).second) absl::StrAppend(&name, " ", i + 1);
+    extras_.emplace_back(i, std::move(name));
+  }
+}
+
+int Columns::field_count() const {
+  return places_.size() - std::count(places_.begin(), places_.end(), std::nullopt);
+}
+
+std::string ColumnFlag(size_t field) {
+  return absl::StrCat("--", kFieldNames[field], "-column");
+}
+
+}  // namespace docdyn

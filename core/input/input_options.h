@@ -1,0 +1,49 @@
+#ifndef DOCDYN_CORE_INPUT_INPUT_OPTIONS_H_
+#define DOCDYN_CORE_INPUT_INPUT_OPTIONS_H_
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "core/base/file.h"
+#include "core/document/timestamp.h"
+
+namespace docdyn {
+
+enum class InputFormat { kDetect, kJson, kTable, kMarkup, kText };
+
+// What a column can mean.
+enum class Field { kText, kPath, kId, kCluster, kGroup, kTime, kSource, kRoot };
+inline constexpr std::array<absl::string_view, 8> kFieldNames = {
+    "text", "path", "id", "cluster", "group", "time", "source", "root"};
+
+// Settles what an input leaves open.
+struct InputOptions {
+  std::string& column(Field field) {
+    return columns[static_cast<size_t>(field)];
+  }
+
+  InputFormat format = InputFormat::kDetect;
+  // Of files without a byte-order mark, by any of ICU's names. Empty for UTF-8.
+  std::string encoding;
+
+  // The column of each field; or empty, to look for its usual names.
+  std::array<std::string, kFieldNames.size()> columns;
+  std::vector<std::string> ignored_columns;
+
+  DateOrder date_order = DateOrder::kUnknown;
+  std::string time_format;  // As for strptime(3); or empty, for the usual ones.
+
+  // Each is an id, or "cluster/id". It replaces any root that its cluster has.
+  std::vector<std::string> roots;
+  // Whether documents that name no cluster take their file's name for one.
+  bool cluster_per_file = false;
+  // Where paths and links may lead, besides the input's own folder.
+  std::vector<Path> allowed_folders;
+};
+
+}  // namespace docdyn
+
+#endif  // DOCDYN_CORE_INPUT_INPUT_OPTIONS_H_

@@ -1,0 +1,152 @@
+#include "core/input/json_reader.h"
+
+#include <simdjson.h>
+
+#include <deque>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/message.h"
+#include "core/base/status_macros.h"
+
+namespace docdyn {
+namespace {
+
+static_assert(ByteStream::kPadding >= simdjson::SIMDJSON_PADDING);
+
+// Parsed, brackets and numbers take many times the room that they do written.
+constexpr size_t kMaxStructureBytes = 4'000'000;
+
+// The place of the quote that closes the string opened at `open`; or the end.
+size_t FindStringEnd(absl::string_view text, size_t open) {
+  for (size_t quote = text.find('"', open + 1);
+       quote != absl::string_view::npos; quote = text.find('"', quote + 1)) {
+    size_t before = quote - 1;
+    while (text[before] == '\\') --before;
+    if ((quote - before) % 2 == 1) return quote;
+  }
+  return text.size();
+}
+
+// The size of the object that starts the window, or 0 if it goes beyond it.
+// simdjson can stream neither an array nor line numbers, hence this step.
+absl::StatusOr<size_t> MeasureObject(const TextStream& stream) {
+  const absl::string_view text = stream.window();
+  int depth = 0;
+  for (size_t i = 0, steps = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '"') i = FindStringEnd(text, i);
+    if ((c == '}' || c == ']') && --depth == 0) return i + 1;
+    if ((c == '{' || c == '[') && ++depth > kMaxJsonDepth) {
+      return stream.Error(absl::StrCat("the JSON is nested over ", kMaxJsonDepth,
+                                       " deep, or a bracket is not closed"));
+    }
+    if (++steps > kMaxStructureBytes) {
+      return stream.Error(absl::StrCat(
+          "this object has over ", FormatBytes(kMaxStructureBytes),
+          " outside its strings; each document must be an object of its own"));
+    }
+  }
+  if (!stream.at_end()) return 0;
+  return stream.Error("the JSON is not valid: a quote or bracket is not closed");
+}
+
+class ObjectReader {
+ public:
+  // Consumes the object that starts the window.
+  absl::Status Read(TextStream& stream, std::string origin, RecordFn consume) {
+    ASSIGN_OR_RETURN(size_t size, MeasureObject(stream));
+    while (size == 0) {
+      RETURN_IF_ERROR(stream.Extend());
+      ASSIGN_OR_RETURN(size, MeasureObject(stream));
+    }
+    record_.cells.clear();
+    record_.origin = std::move(origin);
+    strings_.clear();
+    name_bytes_ = 0;
+    RETURN_IF_ERROR(
+        WithContext(Parse(stream.window().substr(0, size)), record_.origin));
+    stream.Consume(size);
+    return consume(record_);
+  }
+
+ private:
+  absl::Status Parse(absl::string_view json) {
+    simdjson::dom::object object;
+    if (const simdjson::error_code error =
+            parser_.parse(json.data(), json.size(), /*realloc_if_needed=*/false)
+                .get(object)) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "the JSON is not valid: ", simdjson::error_message(error)));
+    }
+    return AddMembers(object, "");
+  }
+
+  absl::Status AddMembers(simdjson::dom::object object,
+                          absl::string_view parent) {
+    for (const auto [key, value] : object) {
+      absl::string_view name(key.data(), key.size());
+      if (!parent.empty()) name = Keep(absl::StrCat(parent, ".", name));
+      name_bytes_ += name.size();
+      if (record_.cells.size() == kMaxColumns ||
+          name_bytes_ > kMaxMetadataBytes) {
+        return absl::InvalidArgumentError(absl::StrCat(
+            "an object may have at most ", kMaxColumns, " fields, and ",
+            FormatBytes(kMaxMetadataBytes), " of names"));
+      }
+      if (value.is_string()) {
+        const std::string_view text = value.get_string().value_unsafe();
+        record_.cells.push_back(
+            {name, absl::string_view(text.data(), text.size())});
+      } else if (value.is_null()) {
+        record_.cells.push_back({name});
+      } else if (value.is_object()) {
+        RETURN_IF_ERROR(AddMembers(value.get_object().value_unsafe(), name));
+      } else {
+        record_.cells.push_back(
+            {name, Keep(simdjson::minify(value)), value.is_array()});
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::string_view Keep(std::string text) {
+    return strings_.emplace_back(std::move(text));
+  }
+
+  simdjson::dom::parser parser_;
+  Record record_;
+  std::deque<std::string> strings_;  // Those that the parser does not hold.
+  size_t name_bytes_ = 0;
+};
+
+}  // namespace
+
+absl::Status ReadJson(TextStream& stream, RecordFn consume) {
+  ObjectReader reader;
+  bool in_array = false;
+  size_t items = 0;
+  while (true) {
+    ASSIGN_OR_RETURN(const bool more, stream.SkipWhiteSpace());
+    if (!more) break;
+    const absl::string_view text = stream.window();
+    if (text[0] == '{') {
+      std::string origin = stream.Place();
+      // A whole array may be on one line.
+      if (in_array) absl::StrAppend(&origin, " (item ", ++items, ")");
+      RETURN_IF_ERROR(reader.Read(stream, std::move(origin), consume));
+    } else if (text[0] == ',' || text[0] == (in_array ? ']' : '[')) {
+      if (text[0] != ',') in_array = !in_array;
+      stream.Consume(1);
+    } else {
+      return stream.Error(absl::StrCat(
+          R"(expected a JSON object, such as {"text": "..."}, but found )",
+          Quoted(text.substr(0, text.find_first_of("\r\n")))));
+    }
+  }
+  return in_array ? stream.Error("the file ends before its JSON array does")
+                  : absl::OkStatus();
+}
+
+}  // namespace docdyn
