@@ -21,7 +21,7 @@ std::vector<std::string> DocumentColumns(const StudyInfo& info) {
                                       "fragment",   "words",
                                       "perplexity", "source"};
   absl::flat_hash_set<std::string> taken(columns.begin(), columns.end());
-  taken.insert({"cluster", "label"});
+  taken.insert({"cluster", "label", "color"});
   for (std::string name : info.extra_fields) {
     while (!taken.insert(name).second) name.insert(0, "field_");
     columns.push_back(std::move(name));

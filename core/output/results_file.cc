@@ -238,8 +238,30 @@ absl::StatusOr<size_t> ResultsFile::FindCluster(absl::string_view name) const {
   return found - names.begin();
 }
 
+absl::StatusOr<size_t> ResultsFile::ChooseCluster(
+    const std::optional<std::string>& name) const {
+  if (name) return FindCluster(*name);
+  const std::vector<std::string>& names = impl_->names;
+  if (names.size() == 1) return 0;
+  return absl::InvalidArgumentError(absl::StrCat(
+      "the results have ", names.size(), " clusters; name one with --cluster",
+      names.empty() ? "" : ", such as " + Quoted(names.front())));
+}
+
 absl::StatusOr<ClusterResult> ResultsFile::ReadCluster(size_t cluster) const {
   return impl_->Guard([&] { return impl_->ReadCluster(cluster); });
+}
+
+absl::StatusOr<ClusterResult> ResultsFile::ReadAnalysedCluster(
+    size_t cluster) const {
+  ASSIGN_OR_RETURN(ClusterResult result, ReadCluster(cluster));
+  if (result.status.ok()) return result;
+  return WithContext(result.status,
+                     absl::StrCat("cluster ", Quoted(result.name), " failed"));
+}
+
+const std::string& ResultsFile::ClusterName(size_t cluster) const {
+  return impl_->names[cluster];
 }
 
 absl::StatusOr<DistanceMatrix> ResultsFile::ReadRows(size_t cluster,

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -30,7 +31,13 @@ class ResultsFile {
   // Clusters are numbered from zero in the order of their names, failed ones
   // included. An unknown name is NOT_FOUND.
   absl::StatusOr<size_t> FindCluster(absl::string_view name) const;
+  // The same, but a study of one cluster needs no name.
+  absl::StatusOr<size_t> ChooseCluster(
+      const std::optional<std::string>& name) const;
   absl::StatusOr<ClusterResult> ReadCluster(size_t cluster) const;
+  // The same, but a cluster that failed gives its error.
+  absl::StatusOr<ClusterResult> ReadAnalysedCluster(size_t cluster) const;
+  const std::string& ClusterName(size_t cluster) const;
 
   // Up to `row_count` rows of a matrix, from `first_row`: none past its end.
   absl::StatusOr<DistanceMatrix> ReadRows(size_t cluster,

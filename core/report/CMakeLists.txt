@@ -1,1 +1,21 @@
-docdyn_library(report SOURCES study_writer.cc PUBLIC docdyn::output)
+# Sets `variable` to the given files of page/, one after another.
+function(read_page_files variable)
+  foreach(name IN LISTS ARGN)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/${name})
+    file(READ page/${name} contents)
+    string(APPEND joined "${contents}")
+  endforeach()
+  set(${variable} "${joined}" PARENT_SCOPE)
+endfunction()
+
+read_page_files(page_html page.html)
+read_page_files(page_style page.css)
+read_page_files(page_script elements.js format.js diff.js figures.js study.js
+                documents.js cluster.js main.js)
+configure_file(page_assets.h.in include/core/report/page_assets.h @ONLY)
+
+docdyn_library(report
+  SOURCES cluster_data.cc json.cc report.cc study_writer.cc
+  PUBLIC docdyn::output)
+target_include_directories(docdyn_report
+                           PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)

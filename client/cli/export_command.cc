@@ -1,0 +1,81 @@
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "client/cli/command.h"
+#include "core/base/status_macros.h"
+#include "core/output/export.h"
+#include "core/output/results_file.h"
+
+namespace docdyn::cli {
+namespace {
+
+struct ExportFlags {
+  std::string format;
+  std::string results;
+  std::optional<std::string> cluster;
+  std::string method = "tree";
+  bool plain_labels = false;
+  Destination destination;
+};
+
+std::map<std::string, ExportFormat> ExportFormats() {
+  return {{"newick", ExportFormat::kNewick},
+          {"phylip", ExportFormat::kPhylip},
+          {"svg", ExportFormat::kSvg}};
+}
+
+// A validator: it returns what is wrong.
+std::string CheckTreeMethod(const std::string& name) {
+  const absl::StatusOr<Method> method = ParseMethod(name);
+  if (!method.ok()) return std::string(method.status().message());
+  return method->kind == Method::Kind::kTree ? "" : name + " makes no tree";
+}
+
+absl::Status RunExport(const ExportFlags& flags) {
+  ExportOptions options{.format = ExportFormats()[flags.format],
+                        .plain_labels = flags.plain_labels};
+  ASSIGN_OR_RETURN(options.method, ParseMethod(flags.method));
+  const Destination& destination = flags.destination;
+  RETURN_IF_ERROR(destination.CheckFile());
+  if (const auto table = LabelTablePath(destination.path, options.format)) {
+    RETURN_IF_ERROR((Destination{*table, destination.overwrite}.CheckFile()));
+  }
+  ASSIGN_OR_RETURN(const ResultsFile results, ResultsFile::Open(flags.results));
+  ASSIGN_OR_RETURN(const size_t cluster, results.ChooseCluster(flags.cluster));
+  return ExportCluster(results, cluster, options, destination.path);
+}
+
+}  // namespace
+
+Command AddExportCommand(CLI::App& app) {
+  const auto flags = std::make_shared<ExportFlags>();
+  CLI::App& parser = *app.add_subcommand(
+      "export", "Write one cluster's tree or matrix for other programs");
+  parser
+      .add_option("FORMAT", flags->format,
+                  "newick and phylip also write OUT.tsv, about each label")
+      ->required()
+      ->check(CLI::IsMember(ExportFormats()));
+  parser.add_option("RESULTS", flags->results, "A run's folder, or results.h5")
+      ->required();
+  parser.add_option("--cluster", flags->cluster,
+                    "The cluster's name, if the results have several");
+  AddDestinationFlags(parser, "The file to write", flags->destination);
+  parser
+      .add_option("--method", flags->method,
+                  "tree, or tree-summN for the tree or matrix of summaries")
+      ->capture_default_str()
+      ->check(CheckTreeMethod);
+  parser.add_flag("--plain-labels", flags->plain_labels,
+                  "Label documents D1, D2..., which any program can read");
+  parser.footer(
+      "Examples:\n"
+      "  docdyn export newick out --cluster milan --out milan.nwk\n"
+      "  docdyn export phylip out --cluster milan --plain-labels --out infile\n"
+      "  docdyn export svg out --cluster milan --out milan.svg");
+  return {&parser, [flags] { return RunExport(*flags); }};
+}
+
+}  // namespace docdyn::cli

@@ -1,0 +1,73 @@
+#ifndef DOCDYN_CORE_REPORT_JSON_H_
+#define DOCDYN_CORE_REPORT_JSON_H_
+
+#include <concepts>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
+
+namespace docdyn {
+
+// Builds JSON that is safe inside a script element: it never holds '<'. Numbers
+// keep six significant digits, and those that are not finite become null.
+class Json {
+ public:
+  static Json Object() { return Json('{', '}'); }
+
+  template <typename... Values>
+  static Json Array(const Values&... values) {
+    Json array('[', ']');
+    (array.Push(values), ...);
+    return array;
+  }
+
+  template <typename Value>
+  Json& Push(const Value& value) {
+    const char closer = Reopen();
+    Write(value);
+    text_ += closer;
+    return *this;
+  }
+
+  template <typename Value>
+  Json& Set(absl::string_view key, const Value& value) {
+    const char closer = Reopen();
+    Write(key);
+    text_ += ':';
+    Write(value);
+    text_ += closer;
+    return *this;
+  }
+
+  const std::string& text() const { return text_; }
+
+ private:
+  Json(char opener, char closer) : text_{opener, closer} {}
+
+  // Makes way for another element, and returns the bracket that it removed.
+  char Reopen();
+
+  void Write(absl::string_view text);
+  void Write(double number);
+  void Write(const Json& json) { text_ += json.text_; }
+  void Write(std::integral auto number) { absl::StrAppend(&text_, number); }
+  template <typename T>
+  void Write(const std::optional<T>& value) {
+    value ? Write(*value) : void(text_ += "null");
+  }
+  template <typename T>
+  void Write(const std::vector<T>& values) {
+    Json array = Array();
+    for (const T& value : values) array.Push(value);
+    Write(array);
+  }
+
+  std::string text_;
+};
+
+}  // namespace docdyn
+
+#endif  // DOCDYN_CORE_REPORT_JSON_H_

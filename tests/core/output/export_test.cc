@@ -1,0 +1,108 @@
+#include "core/output/export.h"
+
+#include <numeric>
+
+#include "absl/strings/str_split.h"
+#include "core/output/display.h"
+#include "core/output/tree_svg.h"
+#include "tests/core/output/sample_study.h"
+#include "tests/support/support.h"
+
+namespace docdyn {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+class ExportTest : public testing::Test {
+ protected:
+  // Exports a cluster of three, whose second document has `id`.
+  absl::Status Export(const std::string& id, const ExportOptions& options,
+                      size_t cluster = 0) const {
+    ClusterResult result = SampleResult("a", 3);
+    result.documents[1].metadata.id = id;
+    const Path results = folder.path() / kResultsFileName;
+    RETURN_IF_ERROR(WriteSampleFile(results, {result, FailedResult("b")}));
+    ASSIGN_OR_RETURN(const ResultsFile file, ResultsFile::Open(results));
+    return ExportCluster(file, cluster, options, path);
+  }
+
+  TempFolder folder;
+  Path path = folder.path() / "out";
+  Path table = folder.path() / "out.tsv";
+};
+
+TEST_F(ExportTest, NewickComesWithATableOfItsLabels) {
+  ASSERT_OK(Export("it's (λ)", {}));
+  EXPECT_THAT(ReadTable(path), ElementsAre("(d0:0,('it''s (λ)':0,d2:3):3);"));
+  EXPECT_THAT(ReadTable(table),
+              ElementsAre(StartsWith("label|color|id|position|time|"),
+                          StartsWith("d0|#440154|d0|1|2002-04-18|"),
+                          StartsWith("it's (λ)|#c2df23|it's (λ)|2|"),
+                          StartsWith("d2||d2|3||")));
+}
+
+TEST_F(ExportTest, PlainLabelsFitPhylipAndMapBackToIds) {
+  EXPECT_ERROR(Export("a b", {.format = ExportFormat::kPhylip}),
+               kInvalidArgument, "--plain-labels");
+  EXPECT_FALSE(std::filesystem::exists(path));
+  ASSERT_OK(
+      Export("a b", {.format = ExportFormat::kPhylip, .plain_labels = true}));
+  const std::vector<std::string> words = absl::StrSplit(
+      *ReadFile(path), absl::ByAnyChar(" \n"), absl::SkipEmpty());
+  EXPECT_THAT(words, ElementsAre("3", "D1", "0", "3", "6", "D2", "3", "0", "3",
+                                 "D3", "6", "3", "0"));
+  EXPECT_THAT(ReadTable(table)[2], StartsWith("D2|#c2df23|a b|"));
+}
+
+TEST_F(ExportTest, SvgKeepsLabelsAsText) {
+  ASSERT_OK(Export("<b>&\x01", {.format = ExportFormat::kSvg}));
+  EXPECT_THAT(*ReadFile(path), HasSubstr(">&lt;b&gt;&amp; </text>"));
+  EXPECT_FALSE(std::filesystem::exists(table));
+}
+
+TEST_F(ExportTest, NamesWhatIsMissing) {
+  const Method summaries{Method::Kind::kTree, 5};
+  EXPECT_ERROR(Export("x", {.method = summaries}), kNotFound, "tree-summ5");
+  EXPECT_ERROR(Export("x", {ExportFormat::kPhylip, summaries}), kNotFound,
+               "distances-summ5");
+  EXPECT_ERROR(Export("x", {}, 1), kInvalidArgument, "failed: two roots");
+  EXPECT_ERROR(ResultsFile::Open(folder.path())->ChooseCluster({}),
+               kInvalidArgument, "--cluster");
+}
+
+TEST(TreeSvgTest, PlacesASampleAtItsDepthsInTimelineOrder) {
+  ClusterResult result = SampleResult("a", 9);
+  std::swap(result.documents[4].placement, result.documents[8].placement);
+  const std::string svg = DrawTree(result, result.trees[0].fit.tree, {0, 4, 8},
+                                   TimeColors(result), {.labels = false});
+  EXPECT_THAT(svg, HasSubstr("data-document='0' cx='12.0' cy='60.0'"));
+  EXPECT_THAT(svg, HasSubstr("data-document='8' cx='536.0' cy='96.0'"));
+  EXPECT_THAT(svg, HasSubstr("data-document='4' cx='274.0' cy='132.0'"));
+  EXPECT_THAT(svg, Not(HasSubstr("data-document='1'")));
+}
+
+TEST(TreeSvgTest, DrawsOneLeafAndAChainOfFiftyThousand) {
+  for (const size_t size : {1, 50'000}) {
+    const ClusterResult result = SampleResult("a", size);
+    std::vector<uint32_t> all(size);
+    std::iota(all.begin(), all.end(), 0);
+    const std::string svg = DrawTree(result, result.trees[0].fit.tree, all,
+                                     TimeColors(result), {.labels = false});
+    const std::vector<absl::string_view> pieces =
+        absl::StrSplit(svg, "<circle data-document");
+    EXPECT_EQ(pieces.size(), size + 1);
+    EXPECT_EQ(svg.find("nan"), std::string::npos);
+  }
+}
+
+TEST(DisplayTest, ShortensBetweenCharactersAndKeepsTheEnd) {
+  EXPECT_EQ(Shortened("short", 5), "short");
+  EXPECT_EQ(Shortened("https://example.org/story/12", 12), "http…story/12");
+  EXPECT_EQ(Shortened("東京東京東京東京", 12), "東…京東京");
+}
+
+}  // namespace
+}  // namespace docdyn
