@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -25,6 +26,7 @@
 #include "core/base/progress.h"
 #include "core/base/status_macros.h"
 #include "core/distance/matrix.h"
+#include "core/lm/arpa.h"
 #include "core/lm/trigram_model.h"
 #include "core/ordering/chronology.h"
 #include "core/text/token_corpus.h"
@@ -225,6 +227,14 @@ absl::StatusOr<ClusterResult> PreparedCluster::Analyze(
     MatrixFn matrix, const ProgressFn& progress) const {
   if (options_.distances_only()) return known_;
   return Analysis(*this, matrix).Run(progress);
+}
+
+absl::StatusOr<std::string> PreparedCluster::RootModelArpa() const {
+  if (!known_.root) {
+    return absl::FailedPreconditionError(
+        "no document is dated or marked as the root");
+  }
+  return FormatArpa(TrigramModel(text_sets_.front().texts[*known_.root]), words_);
 }
 
 }  // namespace docdyn

@@ -51,13 +51,20 @@ class PreparedCluster {
   absl::StatusOr<ClusterResult> Analyze(MatrixFn matrix,
                                         const ProgressFn& progress) const;
 
+  // What needs no method: the documents, the root, notes and summaries.
+  const ClusterResult& known() const { return known_; }
+
+  // The root's trigram model as an ARPA file. FAILED_PRECONDITION if there is no
+  // root, as when only distances are wanted.
+  absl::StatusOr<std::string> RootModelArpa() const;
+
  private:
   class Analysis;
 
   PreparedCluster() = default;
 
   AnalysisOptions options_;
-  ClusterResult known_;  // What needs no method: metadata, root and summaries.
+  ClusterResult known_;
   bool root_is_named_ = false;
   std::vector<TextSet> text_sets_;  // The full texts are always there.
   std::vector<std::string> words_;

@@ -9,7 +9,6 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -18,9 +17,7 @@
 #include "absl/types/span.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
-#include "core/distance/all_pairs.h"
-#include "core/distance/matrix.h"
-#include "core/text/token_corpus.h"
+#include "core/base/suggestion.h"
 
 namespace docdyn {
 namespace {
@@ -38,35 +35,14 @@ std::vector<Method> DefaultMethods() {
   return methods;
 }
 
-// The valid name that is fewest edits from `name`; empty if none is close.
-std::string NearestMethodName(absl::string_view name) {
-  std::vector<std::string> names = {absl::AsciiStrToLower(name.substr(0, 32)),
-                                    "paper", "all"};
+absl::Status UnknownMethod(absl::string_view name) {
+  std::vector<std::string> names = {"paper", "all"};
   for (const std::vector<Method>& set : {DefaultMethods(), PaperMethods()}) {
     for (const Method method : set) names.push_back(MethodName(method));
   }
-  TokenCorpus spellings;
-  for (const std::string& each : names) {
-    std::vector<Token> letters;
-    for (const unsigned char letter : each) letters.push_back(letter);
-    spellings.Add(letters);
-  }
-  const DistanceMatrix edits = AllPairsDistances(spellings);
-  size_t nearest = 1;
-  for (size_t i = 2; i < names.size(); ++i) {
-    if (edits.At(0, i) < edits.At(0, nearest)) nearest = i;
-  }
-  return edits.At(0, nearest) <= names[nearest].size() / 2 ? names[nearest]
-                                                           : "";
-}
-
-absl::Status UnknownMethod(absl::string_view name) {
-  const std::string nearest = NearestMethodName(name);
   return absl::InvalidArgumentError(absl::StrCat(
-      "unknown method ", Quoted(name),
-      nearest.empty() ? "." : absl::StrCat("; did you mean ", nearest, "?"),
-      " The methods are ", absl::StrJoin(kKindNames, ", "), " and ",
-      kSummaryPrefix, "N for N from 1; paper and all stand for several"));
+      Quoted(name), " is not a method (", absl::StrJoin(kKindNames, ", "), ", ",
+      kSummaryPrefix, "N, paper, all)", DidYouMean(name, names)));
 }
 
 }  // namespace

@@ -127,13 +127,14 @@ bool IsAbbreviation(absl::string_view before, absl::string_view after) {
   static const auto& labels = *new WordList(kNumberLabels);
   static const auto& others = *new WordList(kAbbreviations);
   const absl::string_view word = LastWord(before);
-  // The number of a list item, such as "2." or "2.1.".
-  const bool numbers_item =
-      word.size() == before.size() &&
-      word.find_first_not_of("0123456789.") == absl::string_view::npos;
-  if (numbers_item || titles.Has(word)) return true;
+  if (titles.Has(word)) return true;
   if (absl::ascii_isdigit(after.front()) && labels.Has(word)) return true;
   return (IsInitials(word) || others.Has(word)) && !StartsWithOpener(after);
+}
+
+// Whether `piece` is the number of a list item, such as "2. " or "2.1. ".
+bool IsItemNumber(absl::string_view piece) {
+  return piece.find_first_not_of("0123456789. \t") == absl::string_view::npos;
 }
 
 // Whether a sentence that Unicode's rules end after `piece` does end there.
@@ -174,10 +175,11 @@ absl::StatusOr<std::vector<absl::string_view>> SplitSentences(
   size_t start = 0;
   for (size_t begin = 0, end = 0; end < text.size(); begin = end) {
     end = ubrk_next(breaks.getAlias());
-    if (end < text.size() &&
-        !EndsSentence(text.substr(begin, end - begin), text.substr(end),
-                      has_capitals, prepared[end - 1] == '\n')) {
-      continue;
+    if (end < text.size()) {
+      const absl::string_view piece = text.substr(begin, end - begin);
+      if (begin == start && IsItemNumber(piece)) continue;
+      const bool ends_paragraph = prepared[end - 1] == '\n';
+      if (!EndsSentence(piece, text.substr(end), has_capitals, ends_paragraph)) continue;
     }
     const absl::string_view sentence =
         absl::StripAsciiWhitespace(text.substr(start, end - start));

@@ -1,0 +1,310 @@
+#include "core/analysis/analyze.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "core/analysis/cluster_result.h"
+#include "core/analysis/method.h"
+#include "core/analysis/options.h"
+#include "core/base/parallel.h"
+#include "core/base/progress.h"
+#include "core/base/status_macros.h"
+#include "core/distance/all_pairs.h"
+#include "core/document/document.h"
+#include "core/document/timestamp.h"
+#include "tests/support/support.h"
+
+namespace docdyn {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using Docs = std::vector<Document>;
+
+Document Doc(const std::string& id, const std::string& text,
+             const std::string& time = "", bool root = false) {
+  Document document = {.metadata = {.id = id}, .root = root, .text = text};
+  if (!time.empty()) document.metadata.time = ParseTimestamp(time).value();
+  return document;
+}
+
+AnalysisOptions Using(const std::vector<std::string>& methods) {
+  return {.methods = ParseMethods(methods).value()};
+}
+
+absl::StatusOr<ClusterResult> Study(
+    const Docs& documents, const AnalysisOptions& options,
+    const ProgressFn& progress = IgnoreProgress) {
+  ASSIGN_OR_RETURN(const PreparedCluster prepared,
+                   PreparedCluster::Create({"story", documents}, options));
+  return prepared.Analyze(
+      [&](size_t i) {
+        return AllPairsDistances(prepared.text_sets().at(i).texts);
+      },
+      progress);
+}
+
+// `values`, one for each document, in the order of the documents' ids.
+template <typename T>
+std::vector<T> ById(const ClusterResult& result, const std::vector<T>& values) {
+  std::map<std::string, T> sorted;
+  for (size_t i = 0; i < values.size(); ++i) {
+    sorted[result.documents[i].metadata.id] = values[i];
+  }
+  std::vector<T> ordered;
+  ordered.reserve(sorted.size());
+  for (const auto& [id, value] : sorted) ordered.push_back(value);
+  return ordered;
+}
+
+std::string RootId(const ClusterResult& result) {
+  return result.root ? result.documents[*result.root].metadata.id : "";
+}
+
+// Each version replaces two more of the first one's words.
+Docs Versions(int count) {
+  std::vector<std::string> words(60);
+  for (size_t i = 0; i < words.size(); ++i) {
+    words[i] = absl::StrFormat(i % 10 == 9 ? "W%d." : "W%d", i);
+  }
+  Docs documents;
+  for (int i = 0; i < count; ++i) {
+    documents.push_back(Doc(absl::StrFormat("v%02d", i),
+                            absl::StrJoin(words, " "), std::to_string(2000 + i)));
+    for (const int place : {2 * i, 2 * i + 1}) words[place * 7 % 60][0] = 'X';
+  }
+  return documents;
+}
+
+TEST(Analyze, RecoversAChainOfEdits) {
+  ASSERT_OK_AND_ASSIGN(const ClusterResult result,
+                       Study(Versions(5), Using({"tree", "oov", "distance"})));
+  EXPECT_EQ(RootId(result), "v00");
+  EXPECT_THAT(result.notes, IsEmpty());
+  ASSERT_EQ(result.rankings.size(), 3);
+  for (const Ranking& ranking : result.rankings) {
+    EXPECT_THAT(ById(result, ranking.ranks), ElementsAre(1, 2, 3, 4, 5));
+    EXPECT_EQ(ranking.without_root.tau, 1);
+    EXPECT_DOUBLE_EQ(ranking.without_root.p, 1.0 / 24);
+    EXPECT_DOUBLE_EQ(ranking.with_root.p, 1.0 / 120);
+  }
+  EXPECT_THAT(ById(result, result.rankings[0].scores),
+              testing::Pointwise(testing::DoubleNear(1e-3), {0, 2, 4, 6, 8}));
+}
+
+TEST(Analyze, NormalizesByTheLongerText) {
+  AnalysisOptions options = Using({"tree", "distance"});
+  options.normalize = true;
+  ASSERT_OK_AND_ASSIGN(
+      const ClusterResult result,
+      Study({Doc("a", "p q r", "2001"), Doc("b", "p q r s")}, options));
+  for (const Ranking& ranking : result.rankings) {
+    EXPECT_THAT(ranking.scores, ElementsAre(0, 0.25));
+  }
+}
+
+TEST(Analyze, SharesRanksAndPutsUndefinedScoresLast) {
+  ASSERT_OK_AND_ASSIGN(
+      const ClusterResult result,
+      Study({Doc("a", "p q r s", "", true), Doc("b", "P q r s!"),
+             Doc("c", "p q r s"), Doc("d", "s r q p"), Doc("e", "x y"),
+             Doc("f", " ... ")},
+            Using({"tree", "oov", "3gram"})));
+  EXPECT_THAT(ById(result, result.rankings[0].ranks),
+              ElementsAre(1, 2, 2, testing::Gt(3), testing::Gt(3), testing::Gt(3)));
+  EXPECT_THAT(ById(result, result.rankings[1].ranks),
+              ElementsAre(1, 2, 2, 2, 5, 6));
+  EXPECT_THAT(ById(result, result.rankings[2].ranks),
+              ElementsAre(1, 2, 2, 4, 5, 5));
+  EXPECT_EQ(result.rankings[0].with_root.count, 0);
+  EXPECT_THAT(result.notes, ElementsAre("\"f\" has no words"));
+}
+
+TEST(Analyze, GivesEveryMethodsResultForTinyAndEmptyClusters) {
+  for (const std::string text : {"", "Two words", "One two three four."}) {
+    Docs documents;
+    for (const std::string id : {"2001", "2002", "2003"}) {
+      documents.push_back(Doc(id, text, id));
+      ASSERT_OK_AND_ASSIGN(const ClusterResult result,
+                           Study(documents, Using({"all"})));
+      EXPECT_EQ(result.trees.size(), 8);
+      ASSERT_EQ(result.rankings.size(), 14);
+      for (const Ranking& ranking : result.rankings) {
+        std::vector<uint32_t> wanted(documents.size(), 2);
+        wanted[0] = 1;
+        EXPECT_EQ(ranking.ranks, wanted) << MethodName(ranking.method);
+        EXPECT_TRUE(std::isnan(ranking.without_root.tau));
+      }
+    }
+  }
+}
+
+TEST(Analyze, ChoosesAndReportsTheRoot) {
+  const auto expect = [](const Docs& documents, const std::string& root,
+                         const std::string& note) {
+    ASSERT_OK_AND_ASSIGN(const ClusterResult result,
+                         Study(documents, Using({"length"})));
+    EXPECT_EQ(RootId(result), root);
+    EXPECT_THAT(result.notes, ElementsAre(HasSubstr(note)));
+  };
+  expect({Doc("b", "x", "2001"), Doc("a", "x y", "2001")}, "a", "2 documents tie");
+  expect({Doc("a", "x"), Doc("b", "y", "2001")}, "b", "1 is undated");
+  expect({Doc("a", "x", "2001"), Doc("b", "y", "2002", true)}, "b",
+         "\"a\" is dated before");
+  // The day ties with both of its instants, but "a" is known to follow "b".
+  expect({Doc("a", "x", "2001-05-01T15:00"), Doc("b", "y", "2001-05-01T08:00"),
+          Doc("c", "z", "2001-05-01")},
+         "b", "2 documents tie");
+}
+
+TEST(Analyze, FitsAnUnrootedTreeWithoutARoot) {
+  ASSERT_OK_AND_ASSIGN(
+      const ClusterResult result,
+      Study({Doc("a", "x"), Doc("b", "x y"), Doc("c", "z")}, Using({})));
+  EXPECT_FALSE(result.root);
+  EXPECT_THAT(result.rankings, IsEmpty());
+  EXPECT_EQ(result.trees.size(), 1);
+  EXPECT_THAT(result.notes,
+              Contains(HasSubstr("`root: true` or pass `--root ID`")));
+}
+
+TEST(Analyze, RefusesTwoRootsOrOneIdTwice) {
+  EXPECT_ERROR(Study({Doc("a", "x", "", true), Doc("b", "x y", "", true)}, Using({})),
+               kInvalidArgument, "both \"a\" and \"b\"");
+  EXPECT_ERROR(Study({Doc("a", "x"), Doc("a", "y")}, {}), kInvalidArgument,
+               "same id");
+}
+
+// Tau with the root for texts that grow in the order of `times`.
+double TauOfTimes(const std::vector<std::string>& times) {
+  Docs documents;
+  std::string text;
+  for (const std::string& time : times) {
+    text += "x ";
+    documents.push_back(Doc(text, text, time, documents.empty()));
+  }
+  return Study(documents, Using({"length"})).value().rankings[0].with_root.tau;
+}
+
+TEST(Analyze, ScoresTimesAtTheCoarsestPrecisionOfTheirPeriod) {
+  // Three of the six pairs tie, and the others are in order.
+  const double three_tied = 3 / std::sqrt(6 * 3);
+  EXPECT_EQ(TauOfTimes({"2001-05-01T15:00", "2001-05-01", "2001-05-01T08:00",
+                        "2001-05-02T01:00"}),
+            three_tied);
+  EXPECT_EQ(TauOfTimes({"2001-05-09", "2001-05", "2001-05-02T08:00", "2001-06"}),
+            three_tied);
+  EXPECT_EQ(TauOfTimes({"2001-12", "2001", "2001-01-01", "2002-01-01"}),
+            three_tied);
+  // Other days keep their instants, and a day is the writer's own.
+  EXPECT_EQ(TauOfTimes({"2001-04-30T23:00-05:00", "2001-05-01",
+                        "2001-05-02T01:00+09:00", "2001-05-02T02:00+09:00", ""}),
+            1);
+}
+
+TEST(PreparedCluster, HasOnlyTheTextSetsThatTheMethodsNeed) {
+  const auto names = [](const AnalysisOptions& options) {
+    const auto prepared = PreparedCluster::Create({"x", Versions(3)}, options);
+    std::vector<std::string> found;
+    for (const TextSet& set : prepared.value().text_sets()) {
+      found.push_back(set.matrix_name);
+    }
+    return found;
+  };
+  EXPECT_THAT(names(Using({"oov", "walk", "length"})), IsEmpty());
+  EXPECT_THAT(names({}), ElementsAre("distances"));
+  EXPECT_THAT(names(Using({"tree-summ2"})),
+              ElementsAre("distances", "distances-summ2"));
+}
+
+TEST(PreparedCluster, KeepsSummariesBestFirstAndTheirWordsInOrder) {
+  const std::string best = "Mr. Li saw the river rise over its banks at dawn.";
+  ASSERT_OK_AND_ASSIGN(
+      const PreparedCluster prepared,
+      PreparedCluster::Create(
+          {"x", {Doc("a", "Flood! (...) ?\n\n" + best + " More soon."),
+                 Doc("b", "Flood " + best)}},
+          Using({"tree-summ2"})));
+  const std::vector<SummarySentence>& summary =
+      prepared.known().documents[1].summary;
+  ASSERT_EQ(summary.size(), 2);
+  EXPECT_EQ(summary[0].number, 2);
+  EXPECT_EQ(summary[0].text, best);
+  EXPECT_EQ(summary[1].text, "Flood!");
+  EXPECT_EQ(AllPairsDistances(prepared.text_sets()[1].texts).At(0, 1), 0);
+}
+
+TEST(Analyze, DoesNotDependOnInputOrderOrThreads) {
+  Docs documents = Versions(12);
+  documents.push_back(Doc("copy", documents[4].text));
+  const auto outcome = [&] {
+    const ClusterResult result = Study(documents, Using({"all"})).value();
+    std::string text;
+    for (const DocumentResult& document : result.documents) {
+      absl::StrAppendFormat(&text, "%s %d %a\n", document.metadata.id,
+                            document.placement.position, document.perplexity);
+    }
+    for (const Ranking& ranking : result.rankings) {
+      for (const double score : ranking.scores) {
+        absl::StrAppendFormat(&text, "%a ", score);
+      }
+    }
+    return text;
+  };
+  const std::string first = outcome();
+  std::ranges::shuffle(documents, std::mt19937(1));
+  WithThreads(3, [&] { EXPECT_EQ(outcome(), first); });
+}
+
+TEST(Analyze, ScoresIgnoreIdsAndDates) {
+  Docs documents = Versions(9);
+  ASSERT_OK_AND_ASSIGN(const ClusterResult dated,
+                       Study(documents, Using({"all"})));
+  int number = 99;
+  for (Document& document : documents) {
+    document.metadata = {.id = std::to_string(number--)};
+  }
+  documents[0].root = true;
+  ASSERT_OK_AND_ASSIGN(const ClusterResult blind,
+                       Study(documents, Using({"all"})));
+  for (size_t i = 0; i < dated.rankings.size(); ++i) {
+    EXPECT_EQ(blind.rankings[i].scores, dated.rankings[i].scores);
+  }
+}
+
+TEST(Analyze, ReportsProgressAndStopsWhenTold) {
+  std::vector<double> fractions;
+  ASSERT_OK(Study(Versions(6), Using({"all"}), [&](double fraction) {
+    fractions.push_back(std::round(fraction * 1e9));
+    return absl::OkStatus();
+  }));
+  EXPECT_TRUE(std::ranges::is_sorted(fractions));
+  EXPECT_EQ(fractions.back(), 1e9);
+  for (size_t allowed = 0; allowed < fractions.size(); allowed += 7) {
+    size_t calls = 0;
+    EXPECT_ERROR(Study(Versions(6), Using({"all"}),
+                       [&](double) {
+                         return calls++ < allowed ? absl::OkStatus()
+                                                  : absl::CancelledError("stop");
+                       }),
+                 kCancelled, "stop");
+  }
+}
+
+}  // namespace
+}  // namespace docdyn

@@ -1,0 +1,104 @@
+#include "core/analysis/study_summary.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "core/analysis/cluster_result.h"
+#include "core/analysis/method.h"
+#include "core/document/timestamp.h"
+
+namespace docdyn {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+// A cluster with one tau for each of `methods`; those above 0.5 are significant.
+ClusterResult Scored(const std::string& name, const std::string& group,
+                     const std::vector<Method>& methods,
+                     const std::vector<double>& taus) {
+  ClusterResult result = {.name = name, .group = group};
+  result.documents = {
+      {.metadata = {"a", ParseTimestamp("2020-01-04T12:00").value(), "AP"}},
+      {.metadata = {"b", ParseTimestamp("2020-01-01").value(), "AP"}},
+      {.metadata = {.id = "c"}}};
+  for (size_t i = 0; i < methods.size(); ++i) {
+    const double tau = taus[i % taus.size()];
+    result.rankings.push_back({.method = methods[i],
+                               .without_root = {9, tau, tau > 0.5 ? 0.01 : 0.1},
+                               .with_root = {10, 0.9, 0.01}});
+  }
+  return result;
+}
+
+std::string TablesOf(const std::vector<Method>& methods, int clusters) {
+  StudySummary study(methods);
+  for (int i = 0; i < clusters; ++i) {
+    study.Add(Scored("story\x1b" + std::to_string(i), "test", methods,
+                     {0.25, 0.75, -0.5}));
+  }
+  return FormatStudyTables(study, study.Summarize());
+}
+
+TEST(ProfileOf, GivesDocumentsSpanAndSources) {
+  const ClusterProfile profile = ProfileOf(Scored("x", "", {}, {}));
+  EXPECT_EQ(profile.documents, 3);
+  EXPECT_EQ(profile.dated, 2);
+  EXPECT_EQ(profile.sources, 1);
+  EXPECT_EQ(profile.SpanDays(), 3.5);
+  EXPECT_TRUE(std::isnan(ClusterProfile().SpanDays()));
+}
+
+TEST(StudySummary, SummarizesTheWholeAndEachGroup) {
+  const std::vector<Method> methods = ParseMethods({"oov", "walk"}).value();
+  StudySummary study(methods);
+  study.Add(Scored("a", "train", methods, {0.25, 0.75}));
+  study.Add(Scored("b", "train", methods, {0.75, 0.5}));
+  study.Add(Scored("c", "test", methods, {NAN, 1}));
+  study.Add(Scored("d", "", methods, {NAN}));
+  study.Add({.name = "e", .status = absl::InternalError("failed")});
+  EXPECT_EQ(study.failed(), 1);
+
+  const std::vector<GroupSummary> groups = study.Summarize();
+  ASSERT_EQ(groups.size(), 3);
+  const MethodSummary& oov = groups[0].methods[0];
+  EXPECT_EQ(oov.without_root.clusters, 2);
+  EXPECT_EQ(oov.without_root.median.value, 0.5);
+  EXPECT_EQ(oov.without_root.significant, 1);
+  EXPECT_EQ(oov.with_root.significant, 4);
+  EXPECT_EQ(groups[2].group, "train");
+  EXPECT_EQ(groups[2].methods[1].without_root.median.value, 0.625);
+
+  ASSERT_EQ(groups[0].comparisons.size(), 1);
+  const MethodComparison& pair = groups[0].comparisons[0];
+  EXPECT_EQ(pair.clusters, 3);
+  EXPECT_NEAR(pair.mean_difference.value, (-0.5 + 0.25 - 1) / 3, 1e-12);
+  EXPECT_EQ(pair.first_better, 1);
+  EXPECT_EQ(pair.second_better, 2);
+}
+
+TEST(FormatStudyTables, ShowsClustersOnlyForThePapersMethodsInASmallStudy) {
+  const std::string paper = TablesOf(PaperMethods(), 6);
+  EXPECT_THAT(paper, HasSubstr("18 documents in 6 clusters"));
+  EXPECT_THAT(paper, ContainsRegex("story.*3 +3.5 days +1 +test"));
+  EXPECT_THAT(paper, ContainsRegex("story.* 0.25 +0.75\\* +-0.50"));
+  EXPECT_THAT(paper, ContainsRegex("tree-summ1 +0.75 +0.75 to +0.75 +6/6"));
+  EXPECT_THAT(paper, HasSubstr("Group test"));
+  EXPECT_THAT(paper, HasSubstr("tree-summ1 has the highest mean tau"));
+  EXPECT_THAT(paper, ContainsRegex("\ntree +0.50 +0.50 to +0.50 +6 +0\n"));
+  EXPECT_THAT(paper, Not(HasSubstr("\x1b")));
+
+  EXPECT_THAT(TablesOf(PaperMethods(), 130), Not(HasSubstr("story")));
+  EXPECT_THAT(TablesOf(ParseMethods({}).value(), 6), Not(HasSubstr("story")));
+  EXPECT_EQ(TablesOf({}, 1), "3 documents in 1 cluster\n");
+}
+
+}  // namespace
+}  // namespace docdyn
