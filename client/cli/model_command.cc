@@ -46,7 +46,8 @@ absl::StatusOr<Cluster> ReadModelCandidates(const ModelFlags& flags) {
         if (document.cluster != cluster.name) {
           return absl::InvalidArgumentError(absl::StrCat(
               "the input has several clusters, such as ", Quoted(cluster.name),
-              " and ", Quoted(document.cluster), "; choose one with --cluster"));
+              " and ", Quoted(document.cluster),
+              "; choose one with --cluster"));
         }
         cluster.documents.push_back(std::move(document));
         return absl::OkStatus();
@@ -72,9 +73,8 @@ absl::Status WriteModel(const ModelFlags& flags) {
         "no document is dated or marked as the root; choose one with "
         "--document");
   }
-  const std::string subject =
-      Quoted(known.documents[*known.root].metadata.id) + " in cluster " +
-      Quoted(known.name);
+  const std::string subject = Quoted(known.documents[*known.root].metadata.id) +
+                              " in cluster " + Quoted(known.name);
   const absl::StatusOr<std::string> arpa = prepared.RootModelArpa();
   RETURN_IF_ERROR(WithContext(arpa.status(), subject));
   RETURN_IF_ERROR(PublishFile(flags.out.path, *arpa));
