@@ -10,6 +10,7 @@
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
 #include "core/base/version.h"
+#include "core/output/bulk_writer.h"
 #include "core/output/hdf5.h"
 #include "core/output/hdf5_sink.h"
 #include "core/output/results_layout.h"
@@ -173,46 +174,32 @@ class ResultsWriter::Impl {
   absl::Status AddMatrix(hid_t group, const NamedMatrix& matrix) {
     const MatrixStream& stream = matrix.stream;
     ASSIGN_OR_RETURN(
-        uint64_t offset,
+        const uint64_t offset,
         hdf5::ReserveMatrix(group, matrix.name, stream.size, stream.wide));
+    bulk_.Start(offset,
+                stream.size * stream.size *
+                    (stream.wide ? sizeof(uint32_t) : sizeof(uint16_t)));
     const auto misshapen = [&] {
       return absl::InternalError(
           absl::StrCat("the bands of ", matrix.name, " do not make it up"));
     };
     size_t next_row = 0;
-    RETURN_IF_ERROR(stream.read([&](size_t first_row,
-                                    const DistanceMatrix& band) {
-      if (first_row != next_row || band.rows() > stream.size - next_row ||
-          band.columns() != stream.size || band.wide() != stream.wide) {
-        return misshapen();
-      }
-      next_row += band.rows();
-      return WriteEntries({band.bytes().data(), band.bytes().size()}, offset);
-    }));
+    RETURN_IF_ERROR(
+        stream.read([&](size_t first_row, const DistanceMatrix& band) {
+          if (first_row != next_row || band.rows() > stream.size - next_row ||
+              band.columns() != stream.size || band.wide() != stream.wide) {
+            return misshapen();
+          }
+          next_row += band.rows();
+          return bulk_.Append({band.bytes().data(), band.bytes().size()});
+        }));
     return next_row == stream.size ? absl::OkStatus() : misshapen();
   }
 
-  // The disk takes each piece while the next is copied, which leaves little
-  // for the final sync.
-  absl::Status WriteEntries(absl::string_view bytes, uint64_t& offset) {
-    constexpr size_t kPieceBytes = size_t{4} << 20;
-    while (!bytes.empty()) {
-      const absl::string_view piece = bytes.substr(0, kPieceBytes);
-      RETURN_IF_ERROR(sink_.file().WriteAt(offset, piece));
-      bytes.remove_prefix(piece.size());
-      offset += piece.size();
-      if (offset >= synced_ + kPieceBytes) {
-        sink_.file().StartSync();
-        synced_ = offset;
-      }
-    }
-    return absl::OkStatus();
-  }
-
   hdf5::Sink sink_;
+  BulkWriter bulk_{sink_.file()};
   std::vector<Method> methods_;
   std::optional<std::string> last_name_;
-  uint64_t synced_ = 0;
   hdf5::Handle file_;
   hdf5::Handle clusters_;
   layout::PerTable<TableWriter> tables_;
