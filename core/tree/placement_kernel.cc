@@ -131,7 +131,6 @@ void SearchDown(const Topology& tree, NodeSums sums, const int32_t* clades,
   Doubles best_branch = hn::Set(kDoubles, 1);
   Doubles best_offset = zero;
   Doubles best_stem = zero;
-  Doubles branch = zero;
   for (int32_t node = 1; node < nodes; ++node) {
     const Doubles length = hn::Set(kDoubles, lengths[node]);
     const Doubles pull = sums.First(parents[node]);
@@ -146,6 +145,16 @@ void SearchDown(const Topology& tree, NodeSums sums, const int32_t* clades,
     sums.Set(node, hn::Add(pull, hn::Mul(slope, length)),
              hn::Add(misfit, hn::Mul(length, hn::Add(twice_tilt,
                                                      hn::Mul(total, length)))));
+
+    // The cost is convex along the branch, so it stays above its tangent.
+    const Doubles pull_on_stem = hn::Max(pull, zero);
+    const Doubles stem_here = hn::Mul(pull_on_stem, per_total);
+    const Doubles descent =
+        hn::Mul(hn::Sub(hn::Mul(slope, stem_here), tilt),
+                hn::Set(kDoubles, 2 * lengths[node]));
+    const Doubles cost_here = hn::Sub(misfit, hn::Mul(stem_here, pull_on_stem));
+    const auto promising = hn::Lt(hn::Sub(cost_here, descent), best_cost);
+    if (hn::AllFalse(kDoubles, promising)) continue;
 
     // The best offset with a free stem or, if that is negative, with none.
     Doubles offset =
@@ -162,10 +171,9 @@ void SearchDown(const Topology& tree, NodeSums sums, const int32_t* clades,
         hn::Add(hn::Sub(misfit, hn::Mul(stem, pull_there)),
                 hn::Mul(offset, hn::Add(twice_tilt, hn::Mul(total, offset))));
 
-    const auto better = hn::Lt(cost, best_cost);
-    branch = hn::Add(branch, hn::Set(kDoubles, 1));
-    best_cost = hn::Min(cost, best_cost);
-    best_branch = hn::IfThenElse(better, branch, best_branch);
+    const auto better = hn::And(promising, hn::Lt(cost, best_cost));
+    best_cost = hn::IfThenElse(better, cost, best_cost);
+    best_branch = hn::IfThenElse(better, hn::Set(kDoubles, node), best_branch);
     best_offset = hn::IfThenElse(better, offset, best_offset);
     best_stem = hn::IfThenElse(better, stem, best_stem);
   }
