@@ -162,8 +162,8 @@ DistanceTable TableOf(const Matrix<Entry>& matrix) {
   return {.entries = matrix.Row(0), .size = matrix.rows()};
 }
 
-DistanceTable TableOf(const DistanceMatrix& matrix) {
-  return matrix.Visit([](const auto& entries) { return TableOf(entries); });
+DistanceTable TableOf(const AnyMatrix& matrix) {
+  return std::visit([](const auto& held) { return TableOf(held); }, matrix);
 }
 
 }  // namespace
@@ -183,7 +183,8 @@ absl::StatusOr<FittedTree> FitTree(const DistanceMatrix& distances,
                                    absl::Span<const uint32_t> lengths,
                                    const FitOptions& options,
                                    const ProgressFn& progress) {
-  fit::DistanceTable table = fit::TableOf(distances);
+  fit::DistanceTable table =
+      distances.Visit([](const auto& held) { return fit::TableOf(held); });
   std::vector<float> divisors;
   // Two empty texts are at distance zero, not 0 / 0.
   for (const uint32_t length : lengths)
@@ -192,20 +193,13 @@ absl::StatusOr<FittedTree> FitTree(const DistanceMatrix& distances,
   return fit::Fit(table, nullptr, options, progress);
 }
 
-absl::StatusOr<FittedTree> FitTree(const Matrix<float>& distances,
+absl::StatusOr<FittedTree> FitTree(const AnyMatrix& distances,
                                    const FitOptions& options,
                                    const ProgressFn& progress) {
   return fit::Fit(fit::TableOf(distances), nullptr, options, progress);
 }
 
-absl::StatusOr<FittedTree> FitLengths(const DistanceMatrix& distances,
-                                      const Tree& shape,
-                                      const FitOptions& options,
-                                      const ProgressFn& progress) {
-  return fit::Fit(fit::TableOf(distances), &shape, options, progress);
-}
-
-absl::StatusOr<FittedTree> FitLengths(const Matrix<float>& distances,
+absl::StatusOr<FittedTree> FitLengths(const AnyMatrix& distances,
                                       const Tree& shape,
                                       const FitOptions& options,
                                       const ProgressFn& progress) {

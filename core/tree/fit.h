@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <variant>
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
@@ -47,19 +48,18 @@ absl::StatusOr<FittedTree> FitTree(const DistanceMatrix& distances,
                                    const FitOptions& options,
                                    const ProgressFn& progress);
 
-// The same for real distances, which must be finite, symmetric, not negative,
-// and zero on the diagonal.
-absl::StatusOr<FittedTree> FitTree(const Matrix<float>& distances,
+// Distances from any source. They must be finite, symmetric, not negative, and
+// zero on the diagonal.
+using AnyMatrix =
+    std::variant<Matrix<uint16_t>, Matrix<uint32_t>, Matrix<float>>;
+
+absl::StatusOr<FittedTree> FitTree(const AnyMatrix& distances,
                                    const FitOptions& options,
                                    const ProgressFn& progress);
 
 // The best lengths for the branches of `shape`, which has each row as a leaf
 // once. The result is unrooted: its top is next to the first row's leaf.
-absl::StatusOr<FittedTree> FitLengths(const DistanceMatrix& distances,
-                                      const Tree& shape,
-                                      const FitOptions& options,
-                                      const ProgressFn& progress);
-absl::StatusOr<FittedTree> FitLengths(const Matrix<float>& distances,
+absl::StatusOr<FittedTree> FitLengths(const AnyMatrix& distances,
                                       const Tree& shape,
                                       const FitOptions& options,
                                       const ProgressFn& progress);

@@ -149,9 +149,8 @@ void SearchDown(const Topology& tree, NodeSums sums, const int32_t* clades,
     // The cost is convex along the branch, so it stays above its tangent.
     const Doubles pull_on_stem = hn::Max(pull, zero);
     const Doubles stem_here = hn::Mul(pull_on_stem, per_total);
-    const Doubles descent =
-        hn::Mul(hn::Sub(hn::Mul(slope, stem_here), tilt),
-                hn::Set(kDoubles, 2 * lengths[node]));
+    const Doubles descent = hn::Mul(hn::Sub(hn::Mul(slope, stem_here), tilt),
+                                    hn::Set(kDoubles, 2 * lengths[node]));
     const Doubles cost_here = hn::Sub(misfit, hn::Mul(stem_here, pull_on_stem));
     const auto promising = hn::Lt(hn::Sub(cost_here, descent), best_cost);
     if (hn::AllFalse(kDoubles, promising)) continue;
