@@ -1,61 +1,43 @@
 #include "core/distance/all_pairs.h"
 
 #include <algorithm>
+#include <string>
 #include <vector>
 
+#include "core/distance/cost_model.h"
+#include "core/distance/tile_computer.h"
+#include "core/distance/tile_plan.h"
+
 namespace docdyn {
-namespace {
-
-// Myers' algorithm, 64 rows at a time. `matches` is all zeros between calls.
-uint32_t EditDistance(TokenSpan a, TokenSpan b, std::vector<uint64_t>& matches) {
-  std::vector<int8_t> steps(b.size(), 1);
-  for (size_t top = 0; top < a.size(); top += 64) {
-    const TokenSpan strip = a.subspan(top, 64);
-    for (size_t i = 0; i < strip.size(); ++i) matches[strip[i]] |= 1ULL << i;
-    uint64_t up = ~0ULL;
-    uint64_t down = 0;
-    for (size_t j = 0; j < b.size(); ++j) {
-      const uint64_t x = matches[b[j]] | (steps[j] < 0);
-      const uint64_t same = (((x & up) + up) ^ up) | x | down;
-      const uint64_t plus = down | ~(same | up);
-      const uint64_t minus = same & up;
-      const uint64_t plus_in = plus << 1 | (steps[j] > 0);
-      up = minus << 1 | (steps[j] < 0) | ~(same | plus_in);
-      down = plus_in & same;
-      const size_t last = strip.size() - 1;
-      steps[j] = (plus >> last & 1) - (minus >> last & 1);
-    }
-    for (const Token token : strip) matches[token] = 0;
-  }
-  uint32_t distance = a.size();
-  for (const int8_t step : steps) distance += step;
-  return distance;
-}
-
-}  // namespace
 
 DistanceMatrix AllPairsDistances(const TokenCorpus& texts) {
-  size_t longest = 0;
-  for (size_t i = 0; i < texts.size(); ++i) {
-    longest = std::max(longest, texts[i].size());
+  const TilePlan plan(texts);
+  std::vector<std::string> blocks;
+  blocks.reserve(plan.block_count());
+  for (size_t block = 0; block < plan.block_count(); ++block) {
+    blocks.push_back(plan.EncodeBlock(block));
   }
-  DistanceMatrix matrix(texts.size(), texts.size(),
-                        DistanceMatrix::NeedsWide(longest));
-  std::vector<uint64_t> matches(texts.vocabulary_size());
-  matrix.Visit([&](auto& table) {
-    for (size_t i = 0; i < texts.size(); ++i) {
-      table.Row(i)[i] = 0;
-      for (size_t j = 0; j < i; ++j) {
-        table.Row(i)[j] = table.Row(j)[i] =
-            EditDistance(texts[i], texts[j], matches);
-      }
-    }
-  });
-  return matrix;
+  TileComputer computer;
+  std::vector<std::string> results;
+  for (const Tile& tile : plan.tiles()) {
+    std::vector<absl::string_view> inputs;
+    inputs.reserve(tile.blocks.size());
+    for (const uint32_t block : tile.blocks) inputs.emplace_back(blocks[block]);
+    results.push_back(computer.Compute(tile.layout, inputs).value());
+  }
+  return plan.Assemble([&](size_t tile) { return results[tile]; }).value();
 }
 
-double EstimateDistanceSeconds(size_t /*texts*/, size_t words) {
-  return 0.5 * words * words / 1.5e10;
+double EstimateDistanceSeconds(size_t texts, size_t words) {
+  if (texts < 2) return 0;
+  // The average text meets half the others: whole panels, and half of its own.
+  const double length = static_cast<double>(words) / texts;
+  const size_t own = std::min(texts, kPanelLanes) / 2;
+  const double panels = (texts / 2.0 - own) / kPanelLanes;
+  const auto against = [&](size_t lanes) {
+    return ComparisonSeconds(words / texts, lanes, lanes * length, length);
+  };
+  return texts * (panels * against(kPanelLanes) + against(own));
 }
 
 }  // namespace docdyn

@@ -1,59 +1,179 @@
 #include "core/distance/tile_plan.h"
 
-#include <cstring>
+#include <algorithm>
+#include <cmath>
 
+#include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
-#include "core/distance/all_pairs.h"
+#include "core/distance/cost_model.h"
+#include "core/distance/tile_layout.h"
 
 namespace docdyn {
+namespace {
 
-TilePlan::TilePlan(const TokenCorpus& texts) : texts_(&texts) {
-  for (size_t i = 0; i < texts.size(); ++i) {
-    wide_ |= DistanceMatrix::NeedsWide(texts[i].size());
-  }
-  tiles_.push_back(
-      {{0}, "", EstimateDistanceSeconds(texts.size(), texts.token_count())});
+// A worker holds a panel in about 30 bytes a word.
+constexpr size_t kPanelWords = size_t{1} << 23;
+// Keeps a block to a megabyte or two, unless one text is larger.
+constexpr size_t kBlockWords = size_t{1} << 19;
+
+// A matrix is cut into about this many tiles, so that no thread is left working
+// alone for long, as far as the limits on a tile's time allow.
+constexpr double kWantedTiles = 48;
+constexpr double kLeastTileSeconds = 0.008;
+constexpr double kMostTileSeconds = 1;
+
+}  // namespace
+
+TilePlan::TilePlan(const TokenCorpus& texts)
+    : texts_(texts),
+      wide_(texts_.size() > 0 &&
+            DistanceMatrix::NeedsWide(texts_[texts_.size() - 1].size())) {
+  CutPanelsAndBlocks();
+  CutTiles();
 }
 
-size_t TilePlan::block_count() const { return 1; }
-
-std::string TilePlan::EncodeBlock(size_t /*block*/) const {
-  std::vector<Token> numbers;
-  for (size_t i = 0; i < texts_->size(); ++i) {
-    const TokenSpan text = (*texts_)[i];
-    numbers.push_back(text.size());
-    numbers.insert(numbers.end(), text.begin(), text.end());
+void TilePlan::CutPanelsAndBlocks() {
+  size_t panel_words = 0;
+  size_t block_words = 0;
+  for (uint32_t text = 0; text < texts_.size(); ++text) {
+    const size_t words = texts_[text].size();
+    const bool new_panel = text == 0 || panels_.back().size() == kPanelLanes ||
+                           panel_words + words > kPanelWords;
+    if (new_panel) {
+      panels_.push_back({text, text});
+      panel_words = 0;
+    }
+    if (new_panel || block_words + words > kBlockWords) {
+      blocks_.push_back({text, text});
+      block_words = 0;
+    }
+    ++panels_.back().end;
+    ++blocks_.back().end;
+    panel_words += words;
+    block_words += words;
   }
-  return {reinterpret_cast<const char*>(numbers.data()),
-          numbers.size() * sizeof(Token)};
+}
+
+void TilePlan::CutTiles() {
+  std::vector<double> words_before = {0};
+  for (size_t text = 0; text < texts_.size(); ++text) {
+    words_before.push_back(words_before.back() + texts_[text].size());
+  }
+  const auto seconds_of = [&](Range lanes, uint32_t text) {
+    const uint32_t end = std::min(lanes.end, text);
+    if (end == lanes.begin) return 0.0;
+    return ComparisonSeconds(texts_[text].size(), end - lanes.begin,
+                             words_before[end] - words_before[lanes.begin],
+                             texts_[end - 1].size());
+  };
+  const auto seconds_of_all = [&](Range lanes, Range texts) {
+    double seconds = 0;
+    for (uint32_t text = texts.begin; text < texts.end; ++text) {
+      seconds += seconds_of(lanes, text);
+    }
+    return seconds;
+  };
+  double total = 0;
+  for (const Range lanes : panels_) {
+    total += seconds_of_all(lanes, {lanes.begin, panels_.back().end});
+  }
+  const double target =
+      std::clamp(total / kWantedTiles, kLeastTileSeconds, kMostTileSeconds);
+
+  // Long texts first, so that the quickest tiles end the run; and a panel's
+  // tiles together, so that TileComputer seldom has to prepare another.
+  for (uint32_t lane_panel = panels_.size(); lane_panel-- > 0;) {
+    const Range lanes = panels_[lane_panel];
+    for (size_t panel = panels_.size(); panel-- > lane_panel;) {
+      const Range texts = panels_[panel];
+      const double whole = seconds_of_all(lanes, texts);
+      const double share = whole / std::max(1.0, std::ceil(whole / target));
+      uint32_t end = texts.end;
+      double seconds = 0;
+      for (uint32_t text = end; text-- > texts.begin;) {
+        seconds += seconds_of(lanes, text);
+        // A panel's first text has no lanes before it, so is no tile alone.
+        const bool full = seconds >= share && text != lanes.begin + 1;
+        if (!full && text > texts.begin) continue;
+        AddTile({lane_panel, {text, end}}, seconds);
+        end = text;
+        seconds = 0;
+      }
+    }
+  }
+}
+
+size_t TilePlan::BlockOf(uint32_t text) const {
+  return std::ranges::upper_bound(blocks_, text, {}, &Range::end) -
+         blocks_.begin();
+}
+
+void TilePlan::AddTile(Extent extent, double seconds) {
+  Tile& tile = tiles_.emplace_back();
+  tile.seconds = seconds;
+  const auto add_blocks = [&](Range texts) {
+    const size_t last = BlockOf(texts.end - 1);
+    for (size_t block = BlockOf(texts.begin); block <= last; ++block) {
+      tile.blocks.push_back(block);
+    }
+  };
+  const Range lanes = panels_[extent.lane_panel];
+  add_blocks(lanes);
+  TileLayout layout = {static_cast<uint32_t>(tile.blocks.size()),
+                       extent.texts.begin - lanes.begin, extent.texts.size()};
+  if (extent.texts.begin >= lanes.end) {
+    add_blocks(extent.texts);
+    // The texts of the blocks in between are not numbered.
+    layout.first_text -= blocks_[BlockOf(extent.texts.begin)].begin - lanes.end;
+  }
+  tile.layout.assign(reinterpret_cast<const char*>(&layout), sizeof(layout));
+  extents_.push_back(extent);
+}
+
+size_t TilePlan::block_count() const { return blocks_.size(); }
+
+std::string TilePlan::EncodeBlock(size_t block) const {
+  const Range texts = blocks_[block];
+  // Enough for the usual two bytes a word, and the rows' headers.
+  size_t size = 0;
+  for (size_t text = texts.begin; text < texts.end; ++text) {
+    size += 2 * texts_[text].size() + 8;
+  }
+  std::string bytes;
+  bytes.reserve(size);
+  for (size_t text = texts.begin; text < texts.end; ++text) {
+    AppendPackedRow(texts_[text], bytes);
+  }
+  return bytes;
 }
 
 absl::Span<const Tile> TilePlan::tiles() const { return tiles_; }
 
-absl::Status TilePlan::CheckResult(size_t /*tile*/,
-                                   absl::string_view result) const {
-  if (result.size() != texts_->size() * texts_->size() * (wide_ ? 4 : 2)) {
-    return absl::InvalidArgumentError("a tile's result has the wrong size");
+absl::StatusOr<std::vector<PackedRow>> TilePlan::ParseResult(
+    size_t tile, absl::string_view result) const {
+  if (tile >= tiles_.size()) {
+    return absl::InvalidArgumentError(absl::StrCat("there is no tile ", tile));
   }
-  return absl::OkStatus();
+  const auto [lane_panel, texts] = extents_[tile];
+  const Range lanes = panels_[lane_panel];
+  std::vector<PackedRow> rows;
+  rows.reserve(texts.size());
+  RETURN_IF_ERROR(PackedRow::Parse(result, rows));
+  bool fits = rows.size() == texts.size();
+  for (uint32_t row = 0; fits && row < rows.size(); ++row) {
+    fits = rows[row].size() ==
+           std::min(lanes.end, texts.begin + row) - lanes.begin;
+  }
+  if (!fits) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the result of tile ", tile, " has the wrong shape"));
+  }
+  return rows;
 }
 
-absl::StatusOr<DistanceMatrix> TilePlan::Assemble(
-    const TileReader& read_tile) const {
-  ASSIGN_OR_RETURN(const std::string result, read_tile(0));
-  RETURN_IF_ERROR(CheckResult(0, result));
-  DistanceMatrix matrix(texts_->size(), texts_->size(), wide_);
-  std::memcpy(matrix.mutable_bytes().data(), result.data(), result.size());
-  return matrix;
-}
-
-MatrixStream TilePlan::Stream(TileReader read_tile) const {
-  return {texts_->size(), wide_,
-          [this, read_tile = std::move(read_tile)](
-              MatrixStream::BandFn consume) -> absl::Status {
-            ASSIGN_OR_RETURN(const DistanceMatrix matrix, Assemble(read_tile));
-            return consume(0, matrix);
-          }};
+absl::Status TilePlan::CheckResult(size_t tile,
+                                   absl::string_view result) const {
+  return ParseResult(tile, result).status();
 }
 
 }  // namespace docdyn

@@ -11,14 +11,16 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
+#include "core/distance/distinct_texts.h"
 #include "core/distance/matrix.h"
+#include "core/distance/packed_rows.h"
 #include "core/text/token_corpus.h"
 
 namespace docdyn {
 
 // Changes whenever the cut, or the encoding of blocks, layouts or results,
 // does. Whatever exchanges or stores tiles must agree on it.
-inline constexpr uint32_t kTileFormatVersion = 1;
+inline constexpr uint32_t kTileFormatVersion = 2;
 
 // A part of a distance matrix that can be computed anywhere.
 struct Tile {
@@ -35,7 +37,8 @@ struct Tile {
 // it. Thread-safe.
 class TilePlan {
  public:
-  // Returns what TileComputer gave for the tile with this index.
+  // Returns what TileComputer gave for the tile with this index. Most
+  // tiles are read twice, once for each side of the diagonal.
   using TileReader = std::function<absl::StatusOr<std::string>(size_t tile)>;
 
   // `texts` must outlive the plan.
@@ -58,9 +61,44 @@ class TilePlan {
   MatrixStream Stream(TileReader read_tile) const;
 
  private:
-  const TokenCorpus* texts_;
-  bool wide_ = false;
+  // A range of distinct texts.
+  struct Range {
+    uint32_t size() const { return end - begin; }
+
+    uint32_t begin = 0;
+    uint32_t end = 0;
+  };
+
+  // A tile compares the texts in `texts`, which lie in one panel, with those of
+  // `lane_panel` that come before them.
+  struct Extent {
+    uint32_t lane_panel = 0;
+    Range texts;
+  };
+
+  template <typename T>
+  class Assembler;
+
+  void CutPanelsAndBlocks();
+  void CutTiles();
+  void AddTile(Extent extent, double seconds);
+  size_t BlockOf(uint32_t text) const;
+
+  // The rows of `result`, if it has the form of this tile's result.
+  absl::StatusOr<std::vector<PackedRow>> ParseResult(
+      size_t tile, absl::string_view result) const;
+
+  template <typename T>
+  absl::Status StreamInOrder(const TileReader& read_tile,
+                             MatrixStream::BandFn consume) const;
+
+  DistinctTexts texts_;
+  bool wide_;
+  // Both divide the distinct texts, and a panel is a whole number of blocks.
+  std::vector<Range> panels_;
+  std::vector<Range> blocks_;
   std::vector<Tile> tiles_;
+  std::vector<Extent> extents_;  // By tile.
 };
 
 }  // namespace docdyn
