@@ -234,7 +234,8 @@ absl::StatusOr<std::string> PreparedCluster::RootModelArpa() const {
     return absl::FailedPreconditionError(
         "no document is dated or marked as the root");
   }
-  return FormatArpa(TrigramModel(text_sets_.front().texts[*known_.root]), words_);
+  return FormatArpa(TrigramModel(text_sets_.front().texts[*known_.root]),
+                    words_);
 }
 
 }  // namespace docdyn

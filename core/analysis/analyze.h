@@ -54,8 +54,8 @@ class PreparedCluster {
   // What needs no method: the documents, the root, notes and summaries.
   const ClusterResult& known() const { return known_; }
 
-  // The root's trigram model as an ARPA file. FAILED_PRECONDITION if there is no
-  // root, as when only distances are wanted.
+  // The root's trigram model as an ARPA file. FAILED_PRECONDITION if there is
+  // no root, as when only distances are wanted.
   absl::StatusOr<std::string> RootModelArpa() const;
 
  private:

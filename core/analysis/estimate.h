@@ -25,8 +25,8 @@ ClusterCost EstimateCost(size_t documents, uint64_t text_bytes,
 
 // Seconds of one core for a word of text, in each stage that is linear.
 inline constexpr double kTokenizeSecondsPerWord = 25e-9;
-inline constexpr double kModelSecondsPerWord = 15e-9;
-inline constexpr double kSummarySecondsPerWord = 120e-9;
+inline constexpr double kModelSecondsPerWord = 10e-9;
+inline constexpr double kSummarySecondsPerWord = 80e-9;
 
 }  // namespace docdyn
 

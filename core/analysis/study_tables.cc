@@ -62,15 +62,19 @@ std::string Counted(size_t count, absl::string_view noun) {
   return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
 }
 
-std::string TauText(double tau) {
+std::string TauText(double tau, int decimals = 2) {
   if (std::isnan(tau)) return "-";
-  return absl::StrFormat("%.2f", std::abs(tau) < 0.005 ? 0 : tau);
+  std::string text = absl::StrFormat("%.*f", decimals, tau);
+  if (text.find_first_not_of("-0.") == std::string::npos) {
+    return std::string(absl::StripPrefix(text, "-"));
+  }
+  return text;
 }
 
-std::string IntervalText(const Estimate& estimate) {
+std::string IntervalText(const Estimate& estimate, int decimals = 2) {
   if (std::isnan(estimate.low)) return "-";
-  return absl::StrFormat("%s to %5s", TauText(estimate.low),
-                         TauText(estimate.high));
+  return absl::StrFormat("%s to %*s", TauText(estimate.low, decimals),
+                         decimals + 3, TauText(estimate.high, decimals));
 }
 
 std::string SignificantText(const TauSummary& taus) {
@@ -158,8 +162,8 @@ std::string ComparisonTable(const GroupSummary& group) {
       gain = {-gain.value, -gain.high, -gain.low};
     }
     if (pair.first != best) continue;
-    rows.push_back({MethodName(pair.second), TauText(gain.value),
-                    IntervalText(gain), absl::StrCat(pair.first_better),
+    rows.push_back({MethodName(pair.second), TauText(gain.value, 3),
+                    IntervalText(gain, 3), absl::StrCat(pair.first_better),
                     absl::StrCat(pair.second_better)});
   }
   return absl::StrCat(MethodName(best),

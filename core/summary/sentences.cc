@@ -179,7 +179,8 @@ absl::StatusOr<std::vector<absl::string_view>> SplitSentences(
       const absl::string_view piece = text.substr(begin, end - begin);
       if (begin == start && IsItemNumber(piece)) continue;
       const bool ends_paragraph = prepared[end - 1] == '\n';
-      if (!EndsSentence(piece, text.substr(end), has_capitals, ends_paragraph)) continue;
+      if (!EndsSentence(piece, text.substr(end), has_capitals, ends_paragraph))
+        continue;
     }
     const absl::string_view sentence =
         absl::StripAsciiWhitespace(text.substr(start, end - start));

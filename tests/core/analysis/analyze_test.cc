@@ -85,7 +85,8 @@ Docs Versions(int count) {
   Docs documents;
   for (int i = 0; i < count; ++i) {
     documents.push_back(Doc(absl::StrFormat("v%02d", i),
-                            absl::StrJoin(words, " "), std::to_string(2000 + i)));
+                            absl::StrJoin(words, " "),
+                            std::to_string(2000 + i)));
     for (const int place : {2 * i, 2 * i + 1}) words[place * 7 % 60][0] = 'X';
   }
   return documents;
@@ -125,8 +126,9 @@ TEST(Analyze, SharesRanksAndPutsUndefinedScoresLast) {
              Doc("c", "p q r s"), Doc("d", "s r q p"), Doc("e", "x y"),
              Doc("f", " ... ")},
             Using({"tree", "oov", "3gram"})));
-  EXPECT_THAT(ById(result, result.rankings[0].ranks),
-              ElementsAre(1, 2, 2, testing::Gt(3), testing::Gt(3), testing::Gt(3)));
+  EXPECT_THAT(
+      ById(result, result.rankings[0].ranks),
+      ElementsAre(1, 2, 2, testing::Gt(3), testing::Gt(3), testing::Gt(3)));
   EXPECT_THAT(ById(result, result.rankings[1].ranks),
               ElementsAre(1, 2, 2, 2, 5, 6));
   EXPECT_THAT(ById(result, result.rankings[2].ranks),
@@ -162,7 +164,8 @@ TEST(Analyze, ChoosesAndReportsTheRoot) {
     EXPECT_EQ(RootId(result), root);
     EXPECT_THAT(result.notes, ElementsAre(HasSubstr(note)));
   };
-  expect({Doc("b", "x", "2001"), Doc("a", "x y", "2001")}, "a", "2 documents tie");
+  expect({Doc("b", "x", "2001"), Doc("a", "x y", "2001")}, "a",
+         "2 documents tie");
   expect({Doc("a", "x"), Doc("b", "y", "2001")}, "b", "1 is undated");
   expect({Doc("a", "x", "2001"), Doc("b", "y", "2002", true)}, "b",
          "\"a\" is dated before");
@@ -184,8 +187,9 @@ TEST(Analyze, FitsAnUnrootedTreeWithoutARoot) {
 }
 
 TEST(Analyze, RefusesTwoRootsOrOneIdTwice) {
-  EXPECT_ERROR(Study({Doc("a", "x", "", true), Doc("b", "x y", "", true)}, Using({})),
-               kInvalidArgument, "both \"a\" and \"b\"");
+  EXPECT_ERROR(
+      Study({Doc("a", "x", "", true), Doc("b", "x y", "", true)}, Using({})),
+      kInvalidArgument, "both \"a\" and \"b\"");
   EXPECT_ERROR(Study({Doc("a", "x"), Doc("a", "y")}, {}), kInvalidArgument,
                "same id");
 }
@@ -207,14 +211,16 @@ TEST(Analyze, ScoresTimesAtTheCoarsestPrecisionOfTheirPeriod) {
   EXPECT_EQ(TauOfTimes({"2001-05-01T15:00", "2001-05-01", "2001-05-01T08:00",
                         "2001-05-02T01:00"}),
             three_tied);
-  EXPECT_EQ(TauOfTimes({"2001-05-09", "2001-05", "2001-05-02T08:00", "2001-06"}),
-            three_tied);
+  EXPECT_EQ(
+      TauOfTimes({"2001-05-09", "2001-05", "2001-05-02T08:00", "2001-06"}),
+      three_tied);
   EXPECT_EQ(TauOfTimes({"2001-12", "2001", "2001-01-01", "2002-01-01"}),
             three_tied);
   // Other days keep their instants, and a day is the writer's own.
-  EXPECT_EQ(TauOfTimes({"2001-04-30T23:00-05:00", "2001-05-01",
-                        "2001-05-02T01:00+09:00", "2001-05-02T02:00+09:00", ""}),
-            1);
+  EXPECT_EQ(
+      TauOfTimes({"2001-04-30T23:00-05:00", "2001-05-01",
+                  "2001-05-02T01:00+09:00", "2001-05-02T02:00+09:00", ""}),
+      1);
 }
 
 TEST(PreparedCluster, HasOnlyTheTextSetsThatTheMethodsNeed) {
@@ -237,8 +243,9 @@ TEST(PreparedCluster, KeepsSummariesBestFirstAndTheirWordsInOrder) {
   ASSERT_OK_AND_ASSIGN(
       const PreparedCluster prepared,
       PreparedCluster::Create(
-          {"x", {Doc("a", "Flood! (...) ?\n\n" + best + " More soon."),
-                 Doc("b", "Flood " + best)}},
+          {"x",
+           {Doc("a", "Flood! (...) ?\n\n" + best + " More soon."),
+            Doc("b", "Flood " + best)}},
           Using({"tree-summ2"})));
   const std::vector<SummarySentence>& summary =
       prepared.known().documents[1].summary;
@@ -299,8 +306,9 @@ TEST(Analyze, ReportsProgressAndStopsWhenTold) {
     size_t calls = 0;
     EXPECT_ERROR(Study(Versions(6), Using({"all"}),
                        [&](double) {
-                         return calls++ < allowed ? absl::OkStatus()
-                                                  : absl::CancelledError("stop");
+                         return calls++ < allowed
+                                    ? absl::OkStatus()
+                                    : absl::CancelledError("stop");
                        }),
                  kCancelled, "stop");
   }

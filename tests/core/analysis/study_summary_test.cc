@@ -20,7 +20,8 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
-// A cluster with one tau for each of `methods`; those above 0.5 are significant.
+// A cluster with one tau for each of `methods`; those above 0.5 are
+// significant.
 ClusterResult Scored(const std::string& name, const std::string& group,
                      const std::vector<Method>& methods,
                      const std::vector<double>& taus) {
@@ -92,7 +93,7 @@ TEST(FormatStudyTables, ShowsClustersOnlyForThePapersMethodsInASmallStudy) {
   EXPECT_THAT(paper, ContainsRegex("tree-summ1 +0.75 +0.75 to +0.75 +6/6"));
   EXPECT_THAT(paper, HasSubstr("Group test"));
   EXPECT_THAT(paper, HasSubstr("tree-summ1 has the highest mean tau"));
-  EXPECT_THAT(paper, ContainsRegex("\ntree +0.50 +0.50 to +0.50 +6 +0\n"));
+  EXPECT_THAT(paper, ContainsRegex("\ntree +0.500 +0.500 to +0.500 +6 +0\n"));
   EXPECT_THAT(paper, Not(HasSubstr("\x1b")));
 
   EXPECT_THAT(TablesOf(PaperMethods(), 130), Not(HasSubstr("story")));

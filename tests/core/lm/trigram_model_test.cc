@@ -108,7 +108,8 @@ TEST(TrigramModel, ShortTextsHaveDefinedResults) {
 TEST(TrigramModel, PerplexityOfALongTextDoesNotUnderflow) {
   // Three singletons and three uncounted words leave each 1/6; "t" starts no
   // bigram.
-  const std::string text = absl::StrJoin(std::vector<std::string>(50'000, "t"), " ");
+  const std::string text =
+      absl::StrJoin(std::vector<std::string>(50'000, "t"), " ");
   EXPECT_NEAR(FitOf("p q r s t", text).perplexity, 6, 1e-5);
 }
 
@@ -158,7 +159,8 @@ TEST(Arpa, RefusesWhatItCannotHold) {
   EXPECT_ERROR(FormatArpa(tiny, speller.words()), kInvalidArgument,
                "three words");
   const TrigramModel reserved(speller.Read("x <UNK> y"));
-  EXPECT_ERROR(FormatArpa(reserved, speller.words()), kInvalidArgument, "<UNK>");
+  EXPECT_ERROR(FormatArpa(reserved, speller.words()), kInvalidArgument,
+               "<UNK>");
 }
 
 std::string GoldenText(const Path& name) {
@@ -199,7 +201,8 @@ TEST(Arpa, EqualsTheToolkit) {
       EXPECT_NEAR((found.*table).at(words), log, 1e-4) << words[0];
     }
   }
-  EXPECT_TRUE(text.starts_with("\\data\\\nngram 1=22\nngram 2=22\nngram 3=22\n"));
+  EXPECT_TRUE(
+      text.starts_with("\\data\\\nngram 1=22\nngram 2=22\nngram 3=22\n"));
 }
 
 }  // namespace

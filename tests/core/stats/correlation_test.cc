@@ -85,8 +85,8 @@ TEST(KendallTau, EqualsSciPy) {
   expect(4, same, same, 1, 0.04166666667);
   expect(10, same, stride(7, 10), 0.2, 0.2421563602);
   expect(
-      20, [](int i) { return i / 3; }, [](int i) { return (i + i * i % 7) / 4; },
-      0.8892137158, 3.369050292e-7);
+      20, [](int i) { return i / 3; },
+      [](int i) { return (i + i * i % 7) / 4; }, 0.8892137158, 3.369050292e-7);
   expect(33, same, stride(2, 33), 0.4848484848, 1.987053875e-5);
   expect(34, same, stride(3, 34), 0.2941176471, 0.007221886006);
   expect(171, same, same, 1, 2.815754983e-84);  // With method="asymptotic".
@@ -95,8 +95,8 @@ TEST(KendallTau, EqualsSciPy) {
 
 TEST(KendallTau, CountsMorePairsThanFitIn32Bits) {
   const int count = 100'000;
-  const Correlation found = KendallTau(Series(count, std::identity()),
-                                       Series(count, std::negate()));
+  const Correlation found =
+      KendallTau(Series(count, std::identity()), Series(count, std::negate()));
   EXPECT_EQ(found.tau, -1);
   EXPECT_EQ(found.p, 1);
 }

@@ -66,7 +66,8 @@ std::vector<uint32_t> NaiveChoice(const std::vector<Words>& sentences,
   }
   std::multimap<double, uint32_t, std::greater<>> by_score;
   for (uint32_t i = 0; i < sums.size(); ++i) {
-    const double score = sums[i] / std::ranges::max(sums) + 1 / std::sqrt(i + 1);
+    const double score =
+        sums[i] / std::ranges::max(sums) + 1 / std::sqrt(i + 1);
     by_score.emplace(sentences[i].size() < 9 ? 0 : score, i);
   }
   std::vector<uint32_t> chosen;
@@ -103,7 +104,8 @@ TEST(ChooseSentences, EqualsTheRuleWrittenPlainly) {
   for (int round = 0; round < 200; ++round) {
     // Multiples of a power of two are summed exactly in any order.
     std::vector<double> idf(3 + random() % 60);
-    for (double& value : idf) value = static_cast<double>(1 + random() % 99) / 64;
+    for (double& value : idf)
+      value = static_cast<double>(1 + random() % 99) / 64;
     std::vector<Words> sentences(1 + random() % 12);
     for (Words& sentence : sentences) {
       sentence.resize(1 + random() % 20);
