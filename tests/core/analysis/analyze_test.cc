@@ -80,7 +80,7 @@ std::string RootId(const ClusterResult& result) {
 Docs Versions(int count) {
   std::vector<std::string> words(60);
   for (size_t i = 0; i < words.size(); ++i) {
-    words[i] = absl::StrFormat(i % 10 == 9 ? "W%d." : "W%d", i);
+    words[i] = absl::StrFormat("W%d%s", i, i % 10 == 9 ? "." : "");
   }
   Docs documents;
   for (int i = 0; i < count; ++i) {
@@ -254,6 +254,18 @@ TEST(PreparedCluster, KeepsSummariesBestFirstAndTheirWordsInOrder) {
   EXPECT_EQ(summary[0].text, best);
   EXPECT_EQ(summary[1].text, "Flood!");
   EXPECT_EQ(AllPairsDistances(prepared.text_sets()[1].texts).At(0, 1), 0);
+}
+
+TEST(PreparedCluster, ExportsTheRootsModel) {
+  const auto model = [](const std::string& time) {
+    const Docs documents = {Doc("a", "x y z"),
+                            Doc("b", "Rain fell, hard.", time)};
+    return PreparedCluster::Create({"x", documents}, Using({"oov"}))
+        .value()
+        .RootModelArpa();
+  };
+  EXPECT_THAT(model("2001").value(), HasSubstr("\train fell hard\n"));
+  EXPECT_ERROR(model(""), kFailedPrecondition, "root");
 }
 
 TEST(Analyze, DoesNotDependOnInputOrderOrThreads) {
