@@ -5,15 +5,18 @@
 #include <cstdint>
 #include <cstring>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/hash/hash.h"
 #include "absl/strings/string_view.h"
 
 namespace docdyn {
 
 // Numbers distinct strings from zero, in the order of their first appearance.
+//
+// It is a hash table of its own because word frequencies are so skewed: common
+// words come first, so they sit together in memory and at the first slot tried.
 class StringPool {
  public:
   explicit StringPool(size_t expected_size);
@@ -22,46 +25,71 @@ class StringPool {
 
   // The same, but quicker if the bytes up to `readable_end` may be read.
   uint32_t Intern(absl::string_view text, const char* readable_end) {
-    if (text.size() >= kKeyBytes || readable_end - text.data() < kKeyBytes) {
+    if (text.size() >= kKeyBytes || readable_end - text.data() < kKeyBytes)
+        [[unlikely]] {
       return Intern(text);
     }
-    return InternShort(text);
+    return InternKey(ShortKey(text));
   }
 
-  size_t size() const { return ends_.size() - 1; }
+  size_t size() const { return keys_.size(); }
 
   // Valid until the next string is added.
   absl::string_view operator[](uint32_t id) const {
-    return {bytes_.data() + ends_[id], ends_[id + 1] - ends_[id]};
+    const Key& key = keys_[id];
+    const size_t size = key.high >> kSizeShift;
+    if (size < kKeyBytes) return {reinterpret_cast<const char*>(&key), size};
+    return {long_bytes_.data() + key.low, static_cast<uint32_t>(key.high)};
   }
 
  private:
-  // Nearly every word fits in two integers along with its length, which are
-  // hashed and compared with no loop and no pointer to follow.
-  using Key = std::pair<uint64_t, uint64_t>;
-  static constexpr int kKeyBytes = 16;
+  // Nearly every word fits in two integers with its size as the last byte, and
+  // is hashed and compared without a loop. For a longer one that byte is
+  // kKeyBytes, and the integers are its place and size in `long_bytes_`.
+  struct Key {
+    uint64_t low;
+    uint64_t high;
+  };
+  static constexpr int kKeyBytes = sizeof(Key);
+  static constexpr int kSizeShift = 56;
+  static constexpr uint32_t kFreeSlot = UINT32_MAX;
 
   // Reads kKeyBytes from the start of `text`.
-  uint32_t InternShort(absl::string_view text) {
-    static constexpr char kMask[2 * kKeyBytes] = {
+  static Key ShortKey(absl::string_view text) {
+    static constexpr int8_t kMasks[2 * kKeyBytes] = {
         -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
-    uint64_t halves[2];
-    uint64_t masks[2];
-    std::memcpy(halves, text.data(), kKeyBytes);
-    std::memcpy(masks, kMask + kKeyBytes - text.size(), kKeyBytes);
-    const Key key(halves[0] & masks[0],
-                  (halves[1] & masks[1]) | uint64_t{text.size()} << 56);
-    const auto [entry, is_new] = short_ids_.try_emplace(key, size());
-    if (is_new) Append(text);
-    return entry->second;
+    Key bytes;
+    Key mask;
+    std::memcpy(&bytes, text.data(), kKeyBytes);
+    std::memcpy(&mask, kMasks + kKeyBytes - text.size(), kKeyBytes);
+    return {bytes.low & mask.low,
+            (bytes.high & mask.high) | uint64_t{text.size()} << kSizeShift};
   }
 
-  void Append(absl::string_view text);
+  // The slot that holds `key`, or the free one where it belongs.
+  uint32_t& SlotOf(Key key) {
+    for (size_t place = absl::HashOf(key.low, key.high);; ++place) {
+      uint32_t& slot = slots_[place & slot_mask_];
+      if (slot == kFreeSlot ||
+          ((keys_[slot].low ^ key.low) | (keys_[slot].high ^ key.high)) == 0) {
+        return slot;
+      }
+    }
+  }
 
-  absl::flat_hash_map<Key, uint32_t> short_ids_;
+  uint32_t InternKey(Key key) {
+    uint32_t& slot = SlotOf(key);
+    return slot != kFreeSlot ? slot : Add(key, slot);
+  }
+
+  uint32_t Add(Key key, uint32_t& slot);
+  void Rehash(size_t slot_count);
+
+  std::vector<Key> keys_;        // By id.
+  std::vector<uint32_t> slots_;  // Of ids; mostly free, to keep probes short.
+  size_t slot_mask_ = 0;
   absl::flat_hash_map<std::string, uint32_t> long_ids_;
-  std::string bytes_;
-  std::vector<size_t> ends_ = {0};
+  std::string long_bytes_;
 };
 
 }  // namespace docdyn

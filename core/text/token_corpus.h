@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "absl/types/span.h"
@@ -17,10 +18,14 @@ using TokenSpan = absl::Span<const Token>;
 // A list of tokenised texts over one vocabulary, stored back to back.
 class TokenCorpus {
  public:
-  void Reserve(size_t texts, size_t tokens) {
-    starts_.reserve(texts + 1);
-    tokens_.reserve(tokens);
-  }
+  TokenCorpus() = default;
+
+  // Text i is from starts[i] to starts[i + 1].
+  TokenCorpus(std::vector<Token> tokens, std::vector<size_t> starts,
+              Token vocabulary_size)
+      : tokens_(std::move(tokens)),
+        starts_(std::move(starts)),
+        vocabulary_size_(vocabulary_size) {}
 
   void Add(TokenSpan text) {
     tokens_.insert(tokens_.end(), text.begin(), text.end());

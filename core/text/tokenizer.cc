@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/large_buffer.h"
 #include "core/base/message.h"
 #include "core/base/parallel.h"
 #include "core/text/string_pool.h"
@@ -81,23 +82,27 @@ class Shard {
   Shard(absl::Span<const absl::string_view> texts, size_t bytes,
         Tokenizer tokenizer)
       // Vocabulary grows about as the square root of the text (Heaps' law).
-      : pool_(std::min<size_t>(bytes / 4, 16 * std::sqrt(bytes))),
-        tokenizer_(tokenizer) {
-    tokens_.reserve(bytes / 5);
+      : pool_(std::min<size_t>(bytes / 4, 8 * std::sqrt(bytes))),
+        tokenizer_(tokenizer),
+        tokens_(bytes + 1) {  // What is never written takes no memory.
+    texts_.reserve(texts.size());
+    Token* next = tokens_.data();
     for (const absl::string_view text : texts) {
+      Token* const first = next;
       ForEachPiece(text, [&](absl::string_view piece) {
         const uint32_t id = pool_.Intern(piece, text.end());
-        if (id < meanings_.size() && meanings_[id].size == 1) [[likely]] {
-          tokens_.push_back(meanings_[id].word_or_start);
+        if (id < meanings_.size() && meanings_[id] < kPhrase) [[likely]] {
+          *next++ = meanings_[id];
         } else {
-          AddUnusualPiece(piece, id);
+          next = WriteUnusualPiece(piece, id, next);
         }
       });
-      ends_.push_back(tokens_.size());
+      texts_.emplace_back(first, next - first);
     }
   }
 
   StringPool& pool() { return pool_; }
+  absl::Span<const absl::Span<Token>> texts() const { return texts_; }
 
   // Renumbers the words as `pool` does.
   void MoveInto(StringPool& pool) {
@@ -105,48 +110,43 @@ class Shard {
     for (uint32_t id = 0; id < pool_.size(); ++id) {
       renumbered[id] = pool.Intern(pool_[id]);
     }
-    for (Token& token : tokens_) token = renumbered[token];
-  }
-
-  void AppendTexts(std::vector<absl::Span<Token>>& texts) {
-    size_t start = 0;
-    for (const size_t end : ends_) {
-      texts.emplace_back(tokens_.data() + start, end - start);
-      start = end;
+    for (const absl::Span<Token> text : texts_) {
+      for (Token& token : text) token = renumbered[token];
     }
   }
 
  private:
-  // The words of a piece: just one, or a range of `tokens_` where it first was.
-  struct Meaning {
-    static constexpr uint32_t kUnknown = std::numeric_limits<uint32_t>::max();
-    size_t word_or_start = 0;
-    uint32_t size = kUnknown;
-  };
+  // A piece means one word, or kPhrase plus an index into `phrases_`.
+  static constexpr uint32_t kPhrase = 1U << 31;
+  static constexpr uint32_t kNewPiece = std::numeric_limits<uint32_t>::max();
 
-  // For a piece that is new, or is not exactly one word.
-  void AddUnusualPiece(absl::string_view piece, uint32_t id) {
-    if (id >= meanings_.size()) meanings_.resize(2 * id + 64);
-    Meaning& meaning = meanings_[id];
-    if (meaning.size != Meaning::kUnknown) {
-      for (size_t i = 0; i < meaning.size; ++i) {
-        tokens_.push_back(tokens_[meaning.word_or_start + i]);
-      }
-      return;
+  // For a piece that is new, or is not exactly one word. Returns the new end.
+  Token* WriteUnusualPiece(absl::string_view piece, uint32_t id, Token* next) {
+    if (id >= meanings_.size()) meanings_.resize(2 * id + 1024, kNewPiece);
+    if (meanings_[id] != kNewPiece) {
+      return std::ranges::copy(phrases_[meanings_[id] - kPhrase], next).out;
     }
-    const size_t start = tokens_.size();
+    Token* const first = next;
     SplitWords(piece, tokenizer_, [&](absl::string_view word) {
-      tokens_.push_back(word == piece ? id : pool_.Intern(word));
+      *next++ = word.data() == piece.data() && word.size() == piece.size()
+                    ? id
+                    : pool_.Intern(word);
     });
-    meaning.size = tokens_.size() - start;
-    meaning.word_or_start = meaning.size == 1 ? tokens_.back() : start;
+    if (next - first == 1) {
+      meanings_[id] = *first;
+    } else {
+      meanings_[id] = kPhrase + phrases_.size();
+      phrases_.emplace_back(first, next - first);
+    }
+    return next;
   }
 
   StringPool pool_;  // Holds both pieces and words.
   Tokenizer tokenizer_;
-  std::vector<Meaning> meanings_;
-  std::vector<Token> tokens_;
-  std::vector<size_t> ends_;
+  LargeBuffer<Token> tokens_;
+  std::vector<absl::Span<Token>> texts_;
+  std::vector<uint32_t> meanings_;  // By id.
+  std::vector<TokenSpan> phrases_;
 };
 
 // Divides the texts evenly among as many threads as are worth starting.
@@ -175,7 +175,7 @@ std::vector<std::optional<Shard>> MakeShards(
 }
 
 // Orders the texts by length and then spelling, and numbers the words as they
-// appear in that order. Overwrites the texts.
+// appear in that order.
 TokenizedTexts Canonicalize(absl::Span<const absl::Span<Token>> texts,
                             const StringPool& pool) {
   TokenizedTexts result;
@@ -191,19 +191,27 @@ TokenizedTexts Canonicalize(absl::Span<const absl::Span<Token>> texts,
 
   size_t token_count = 0;
   for (const TokenSpan text : texts) token_count += text.size();
-  result.corpus.Reserve(texts.size(), token_count);
-  result.words.reserve(pool.size());
+  std::vector<Token> tokens(token_count);
+  std::vector<size_t> starts = {0};
   constexpr Token kUnseen = std::numeric_limits<Token>::max();
   std::vector<Token> renumbered(pool.size(), kUnseen);
+  std::vector<uint32_t> ids(pool.size() + 1);  // In the pool, by new number.
+  Token word_count = 0;
+  Token* next = tokens.data();
   for (const uint32_t index : result.source_index) {
-    for (Token& token : texts[index]) {
-      if (renumbered[token] == kUnseen) {
-        renumbered[token] = result.words.size();
-        result.words.emplace_back(pool[token]);
-      }
-      token = renumbered[token];
+    // Without a branch, since which word is new cannot be predicted.
+    for (const uint32_t id : texts[index]) {
+      const Token known = renumbered[id];
+      *next++ = renumbered[id] = std::min(known, word_count);
+      ids[word_count] = id;
+      word_count += known == kUnseen ? 1 : 0;
     }
-    result.corpus.Add(texts[index]);
+    starts.push_back(next - tokens.data());
+  }
+  result.corpus = TokenCorpus(std::move(tokens), std::move(starts), word_count);
+  result.words.reserve(word_count);
+  for (Token word = 0; word < word_count; ++word) {
+    result.words.emplace_back(pool[ids[word]]);
   }
   return result;
 }
@@ -230,7 +238,7 @@ TokenizedTexts Tokenize(absl::Span<const absl::string_view> texts,
   numbered.reserve(texts.size());
   for (std::optional<Shard>& shard : shards) {
     if (&shard->pool() != &pool) shard->MoveInto(pool);
-    shard->AppendTexts(numbered);
+    numbered.insert(numbered.end(), shard->texts().begin(), shard->texts().end());
   }
   return Canonicalize(numbered, pool);
 }

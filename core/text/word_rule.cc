@@ -83,7 +83,7 @@ Role LookUpRole(UChar32 c) {
              : Role::kLetter;
 }
 
-Role RoleOf(UChar32 c) {
+inline Role RoleOf(UChar32 c) {
   static std::array<std::atomic<Role>, 0x10000> known;
   if (c >= std::ssize(known)) return LookUpRole(c);
   Role role = known[c].load(std::memory_order_relaxed);
@@ -95,17 +95,13 @@ Role RoleOf(UChar32 c) {
 }
 
 // Removes the first character of `text` and returns it.
-UChar32 TakeCharacter(absl::string_view& text) {
+inline UChar32 TakeCharacter(absl::string_view& text) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
   size_t length = 0;
   UChar32 c = 0;
   U8_NEXT_OR_FFFD(bytes, length, text.size(), c);
   text.remove_prefix(length);
   return c;
-}
-
-bool IsAscii(absl::string_view text) {
-  return std::all_of(text.begin(), text.end(), absl::ascii_isascii);
 }
 
 void SplitByDictionary(absl::string_view text, WordFn emit) {
@@ -162,11 +158,31 @@ void SplitAtWhiteSpace(absl::string_view text, WordFn emit) {
   if (text.data() != start) emit(absl::string_view(start, text.data() - start));
 }
 
+// What a byte is enough to tell, so that the usual word skips the rules above.
+constexpr uint8_t kMayChange = 1;
+constexpr uint8_t kMaySplit = 2;
+constexpr uint8_t kNotAscii = 4;
+constexpr auto kByteTraits = [] {
+  std::array<uint8_t, 256> traits = {};
+  for (int byte = 0; byte < 256; ++byte) {
+    if ((byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9')) continue;
+    traits[byte] = byte >= 0x80 ? kNotAscii : byte <= ' ' ? kMaySplit : kMayChange;
+  }
+  return traits;
+}();
+
 }  // namespace
 
 void SplitWords(absl::string_view text, Tokenizer tokenizer, WordFn emit) {
-  if (tokenizer == Tokenizer::kWhitespace) return SplitAtWhiteSpace(text, emit);
-  if (IsAscii(text)) {  // Which normalising leaves as it is.
+  uint8_t traits = 0;
+  for (const uint8_t byte : text) traits |= kByteTraits[byte];
+  const bool only_splits = tokenizer == Tokenizer::kWhitespace;
+  if ((traits & (only_splits ? ~kMayChange : ~0)) == 0) {
+    if (!text.empty()) emit(text);
+    return;
+  }
+  if (only_splits) return SplitAtWhiteSpace(text, emit);
+  if ((traits & kNotAscii) == 0) {  // Which normalising leaves as it is.
     return SplitByRole(text, [&](absl::string_view word, Role) { emit(word); });
   }
   // Folding comes last, since it takes apart a Thai vowel that the dictionary
