@@ -41,21 +41,31 @@ std::string ExtensionOf(const Path& path) {
   return absl::AsciiStrToLower(UnpackedName(path).extension().native());
 }
 
-InputFormat FindFormat(const Path& path, const TextStream& stream,
-                       const InputOptions& options) {
-  if (options.format != InputFormat::kDetect) return options.format;
+InputFormat FormatByExtension(const Path& path) {
   const std::string extension = ExtensionOf(path);
   for (const auto& [known, format] : kExtensions) {
     if (extension == known) return format;
   }
+  return InputFormat::kDetect;
+}
+
+InputFormat FindFormat(const Path& path, bool is_in_folder,
+                       const TextStream& stream, const InputOptions& options) {
+  for (const InputFormat format : {options.format, FormatByExtension(path)}) {
+    if (format != InputFormat::kDetect) return format;
+  }
   if (StartsWithJsonObject(stream.window())) return InputFormat::kJson;
   if (StartsWithMarkup(stream)) return InputFormat::kMarkup;
-  // Nobody pipes in a single text. Spreadsheets save tables as ".txt".
-  std::error_code ignored;
-  return path == "-" || !std::filesystem::is_regular_file(path, ignored) ||
-                 StartsWithHeader(stream, options)
+  if (is_in_folder) return InputFormat::kText;
+  // Nobody pipes in a single text, and spreadsheets save tables as ".txt".
+  return !IsRegularFile(path) || StartsWithHeader(stream, options)
              ? InputFormat::kTable
              : InputFormat::kText;
+}
+
+bool IsRegularFile(const Path& path) {
+  std::error_code ignored;
+  return path != "-" && std::filesystem::is_regular_file(path, ignored);
 }
 
 }  // namespace docdyn

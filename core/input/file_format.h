@@ -15,9 +15,15 @@ Path UnpackedName(const Path& path);
 // Its extension then, in lower case and with the dot.
 std::string ExtensionOf(const Path& path);
 
+// kDetect if the extension says nothing, as ".txt" does not.
+InputFormat FormatByExtension(const Path& path);
+
 // Goes by the options, then by the extension, then by how the text starts.
-InputFormat FindFormat(const Path& path, const TextStream& stream,
-                       const InputOptions& options);
+InputFormat FindFormat(const Path& path, bool is_in_folder,
+                       const TextStream& stream, const InputOptions& options);
+
+// False for "-", which is standard input.
+bool IsRegularFile(const Path& path);
 
 }  // namespace docdyn
 

@@ -52,6 +52,22 @@ absl::StatusOr<size_t> MeasureObject(const TextStream& stream) {
   return stream.Error("the JSON is not valid: a quote or bracket is not closed");
 }
 
+// Python writes a missing value as NaN, which JSON does not have.
+std::string ReplaceNanWithNull(absl::string_view json) {
+  std::string result;
+  size_t copied = 0;
+  for (size_t i = 0; i < json.size(); ++i) {
+    if (json[i] == '"') {
+      i = FindStringEnd(json, i);
+    } else if (json.substr(i, 3) == "NaN") {
+      absl::StrAppend(&result, json.substr(copied, i - copied), "null");
+      copied = i + 3;
+    }
+  }
+  absl::StrAppend(&result, json.substr(copied));
+  return result;
+}
+
 class ObjectReader {
  public:
   // Consumes the object that starts the window.
@@ -74,9 +90,14 @@ class ObjectReader {
  private:
   absl::Status Parse(absl::string_view json) {
     simdjson::dom::object object;
-    if (const simdjson::error_code error =
-            parser_.parse(json.data(), json.size(), /*realloc_if_needed=*/false)
-                .get(object)) {
+    simdjson::error_code error =
+        parser_.parse(json.data(), json.size(), /*realloc_if_needed=*/false)
+            .get(object);
+    if (error == simdjson::TAPE_ERROR) {
+      const std::string repaired = ReplaceNanWithNull(json);
+      error = parser_.parse(repaired).get(object);
+    }
+    if (error != simdjson::SUCCESS) {
       return absl::InvalidArgumentError(absl::StrCat(
           "the JSON is not valid: ", simdjson::error_message(error)));
     }

@@ -37,15 +37,10 @@ namespace {
 using FolderEntry = std::filesystem::directory_entry;
 using FieldSet = std::bitset<kFieldNames.size()>;
 
-std::string LowerStem(const Path& path) {
-  return absl::AsciiStrToLower(UnpackedName(path).stem().native());
-}
-
 bool IsMeadCluster(const Path& path) { return ExtensionOf(path) == ".cluster"; }
 
-bool IsManifest(const Path& path) {
-  const std::string stem = LowerStem(path);
-  return stem == "manifest" || stem == "metadata";
+bool MayBeManifest(const Path& path) {
+  return FormatByExtension(path) != InputFormat::kDetect;
 }
 
 // What people and their systems leave among documents.
@@ -53,7 +48,7 @@ bool IsClutter(const Path& path) {
   const std::string name = absl::AsciiStrToLower(path.filename().native());
   return name[0] == '.' || name.back() == '~' || name == "__macosx" ||
          name == "thumbs.db" || name == "desktop.ini" ||
-         LowerStem(path) == "readme";
+         Path(name).stem() == "readme";
 }
 
 std::string IdOfFile(const Path& path) {
@@ -73,7 +68,7 @@ absl::StatusOr<std::vector<FolderEntry>> ListFolder(const Path& folder) {
   std::ranges::sort(entries, {}, [](const FolderEntry& entry) -> const auto& {
     return entry.path().native();
   });
-  std::ranges::stable_partition(entries, IsManifest);
+  std::ranges::stable_partition(entries, MayBeManifest);
   return entries;
 }
 
@@ -100,9 +95,7 @@ class InputReader {
  private:
   Path FindHome() {
     if (is_folder_) return std::filesystem::canonical(input_, ignored_);
-    if (input_ == "-" || !std::filesystem::is_regular_file(input_, ignored_)) {
-      return {};
-    }
+    if (!IsRegularFile(input_)) return {};
     return std::filesystem::canonical(input_, ignored_).parent_path();
   }
 
@@ -143,7 +136,7 @@ class InputReader {
                                     ? UnpackedName(path).stem().native()
                                     : DefaultCluster(real_folder);
     if (is_mead) return ReadMead(stream, real_folder, cluster);
-    const InputFormat format = FindFormat(path, stream, options_);
+    const InputFormat format = FindFormat(path, is_folder_, stream, options_);
     if (format != InputFormat::kText) {
       return ReadRecords(stream, format, real_folder, cluster);
     }
@@ -194,7 +187,11 @@ class InputReader {
   }
 
   absl::Status LoadText(const Path& from, const Path& path, Document& document) {
-    ASSIGN_OR_RETURN(const Path real, scope_.Resolve(from, path));
+    const bool lacks_extension =
+        !IsRegularFile(from / path) && IsRegularFile(from / path += ".txt");
+    ASSIGN_OR_RETURN(
+        const Path real,
+        scope_.Resolve(from, lacks_extension ? Path(path) += ".txt" : path));
     ASSIGN_OR_RETURN(TextStream stream, TextStream::Open(real, options_.encoding));
     ASSIGN_OR_RETURN(document.text, stream.ReadAll());
     if (document.metadata.id.empty()) document.metadata.id = IdOfFile(path);

@@ -176,6 +176,18 @@ absl::StatusOr<size_t> ParseNextRow(TextStream& stream, RowParser& parser) {
   return 0;
 }
 
+// Whether a row is one of totals or units, as against an empty document.
+bool IsAnnotation(absl::Span<const std::string> cells, const Columns& columns) {
+  const auto is_blank = [&](Field field) {
+    const size_t place = columns.Find(field).value_or(cells.size());
+    return place >= cells.size() || cells[place].empty();
+  };
+  return is_blank(Field::kText) && is_blank(Field::kPath) &&
+         (absl::EqualsIgnoreCase(cells[0], "total") ||
+          (columns.Find(Field::kId) && is_blank(Field::kId) &&
+           is_blank(Field::kTime)));
+}
+
 }  // namespace
 
 absl::Status ReadTable(TextStream& stream, const InputOptions& options,
@@ -189,9 +201,8 @@ absl::Status ReadTable(TextStream& stream, const InputOptions& options,
   const std::vector<std::string> names(parser.cells().begin(),
                                        parser.cells().end());
   const size_t named_count = parser.FilledCount();
-  if (const Columns columns(names, options); !columns.status().ok()) {
-    return stream.Error(columns.status().message());
-  }
+  const Columns columns(names, options);
+  if (!columns.status().ok()) return stream.Error(columns.status().message());
 
   Record record;
   while (true) {
@@ -205,6 +216,11 @@ absl::Status ReadTable(TextStream& stream, const InputOptions& options,
           named_count,
           "; a cell that holds a separator or a line break needs quotes"));
     }
+    if (IsAnnotation(cells, columns)) {
+      return stream.Error(
+          "this row has no text and seems to be a total or a note; delete it, "
+          "or give it an id");
+    }
     record.origin = stream.Place();
     record.cells.clear();
     for (size_t i = 0; i < std::min(cells.size(), names.size()); ++i) {
@@ -215,7 +231,11 @@ absl::Status ReadTable(TextStream& stream, const InputOptions& options,
 }
 
 bool StartsWithHeader(const TextStream& stream, const InputOptions& options) {
-  return FindHeader(stream, options, 1).fields >= 2;
+  // A long sentence may well have ", text," and ", time," in it.
+  constexpr size_t kLongestMeanName = 16;
+  const Header header = FindHeader(stream, options, 1);
+  return header.fields >= 2 && stream.window().find_first_of("\r\n") <=
+                                   kLongestMeanName * header.width;
 }
 
 }  // namespace docdyn

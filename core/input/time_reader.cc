@@ -4,11 +4,27 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
 
 namespace docdyn {
+namespace {
+
+absl::string_view TimeAdvice(absl::string_view text, const absl::Status& error) {
+  if (absl::IsFailedPrecondition(error)) {
+    return "say --date-order dmy, mdy or ymd";
+  }
+  if (double days = 0; absl::SimpleAtod(text, &days) && days >= 1e4 && days < 1e5) {
+    return "if it is a spreadsheet's day number, format the column as dates; "
+           "if seconds, say --time-format %s";
+  }
+  return "write it like 2002-04-18T12:22:00Z, leave it empty, or describe it "
+         "with --time-format";
+}
+
+}  // namespace
 
 bool IsMissing(absl::string_view cell) {
   constexpr absl::string_view kWords[] = {
@@ -33,13 +49,9 @@ absl::StatusOr<Timestamp> TimeReader::Read(absl::string_view text) {
     time = Parse(text, learned_);
   }
   if (time.ok()) return time;
-  return absl::Status(
-      time.status().code(),
-      absl::StrCat(time.status().message(),
-                   absl::IsFailedPrecondition(time.status())
-                       ? "; say --date-order dmy, mdy or ymd"
-                       : "; write it as 2002-04-18T12:22:00Z, leave it empty, "
-                         "or describe it with --time-format"));
+  return absl::Status(time.status().code(),
+                      absl::StrCat(time.status().message(), "; ",
+                                   TimeAdvice(text, time.status())));
 }
 
 absl::Status TimeReader::Learn(absl::string_view text) {

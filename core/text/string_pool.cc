@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "absl/hash/hash.h"
+
 namespace docdyn {
 namespace {
 
@@ -9,7 +11,8 @@ constexpr size_t kSlotsPerString = 4;
 
 }  // namespace
 
-StringPool::StringPool(size_t expected_size) {
+StringPool::StringPool(size_t expected_size)
+    : secret_{absl::HashOf(1), absl::HashOf(2)} {
   keys_.reserve(expected_size);
   Rehash(std::bit_ceil(kSlotsPerString * (expected_size + 1)));
 }

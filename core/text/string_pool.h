@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/hash/hash.h"
+#include "absl/numeric/int128.h"
 #include "absl/strings/string_view.h"
 
 namespace docdyn {
@@ -58,17 +58,21 @@ class StringPool {
   static Key ShortKey(absl::string_view text) {
     static constexpr int8_t kMasks[2 * kKeyBytes] = {
         -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
-    Key bytes;
-    Key mask;
-    std::memcpy(&bytes, text.data(), kKeyBytes);
-    std::memcpy(&mask, kMasks + kKeyBytes - text.size(), kKeyBytes);
-    return {bytes.low & mask.low,
-            (bytes.high & mask.high) | uint64_t{text.size()} << kSizeShift};
+    const auto masked = [&](size_t offset) {
+      uint64_t bytes = 0;
+      uint64_t mask = 0;
+      std::memcpy(&bytes, text.data() + offset, 8);
+      std::memcpy(&mask, kMasks + kKeyBytes - text.size() + offset, 8);
+      return bytes & mask;
+    };
+    return {masked(0), masked(8) | uint64_t{text.size()} << kSizeShift};
   }
 
   // The slot that holds `key`, or the free one where it belongs.
   uint32_t& SlotOf(Key key) {
-    for (size_t place = absl::HashOf(key.low, key.high);; ++place) {
+    const absl::uint128 hash =
+        absl::uint128(key.low ^ secret_.low) * (key.high ^ secret_.high);
+    for (size_t place = Uint128High64(hash) ^ Uint128Low64(hash);; ++place) {
       uint32_t& slot = slots_[place & slot_mask_];
       if (slot == kFreeSlot ||
           ((keys_[slot].low ^ key.low) | (keys_[slot].high ^ key.high)) == 0) {
@@ -85,6 +89,7 @@ class StringPool {
   uint32_t Add(Key key, uint32_t& slot);
   void Rehash(size_t slot_count);
 
+  Key secret_;  // Differs between runs, so no input can be made to collide.
   std::vector<Key> keys_;        // By id.
   std::vector<uint32_t> slots_;  // Of ids; mostly free, to keep probes short.
   size_t slot_mask_ = 0;

@@ -33,6 +33,7 @@ uint64_t WhiteSpaceBits(const char* block) {
   constexpr uint64_t kEachByte = 0x0101010101010101;
   constexpr uint64_t kGatherTopBits = 0x0002040810204081;
   uint64_t bits = 0;
+#pragma GCC unroll 8
   for (size_t offset = 0; offset < kBlockBytes; offset += 8) {
     uint64_t bytes = 0;
     std::memcpy(&bytes, block + offset, 8);

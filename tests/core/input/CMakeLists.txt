@@ -1,0 +1,4 @@
+docdyn_test(input
+  SOURCES folder_test.cc fuzz_test.cc json_test.cc markup_test.cc reading.cc
+          records_test.cc streams_test.cc table_test.cc
+  LIBRARIES docdyn::input ZLIB::ZLIB)
