@@ -116,37 +116,40 @@ class ConvertingSource : public ByteSource {
 
   absl::StatusOr<size_t> Read(absl::Span<char> buffer) override {
     char* output = buffer.data();
-    while (output == buffer.data() && state_ == State::kConverting) {
+    while (output == buffer.data() && !is_done_) {
       if (encoded_.window().empty()) RETURN_IF_ERROR(encoded_.Extend());
-      const absl::string_view window = encoded_.window();
+      // After a failure, one more round drains the text that came before it.
+      const absl::string_view window = has_failed_ ? "" : encoded_.window();
+      const bool is_last = has_failed_ || encoded_.at_end();
       const char* input = window.data();
       UErrorCode error = U_ZERO_ERROR;
       ucnv_convertEx(to_.getAlias(), from_.getAlias(), &output, buffer.end(),
                      &input, window.end(), pivot_.data(), &pivot_read_,
                      &pivot_write_, pivot_.data() + pivot_.size(),
-                     /*reset=*/false, /*flush=*/encoded_.at_end(), &error);
+                     /*reset=*/false, /*flush=*/is_last, &error);
       encoded_.Consume(input - window.data());
       if (error == U_BUFFER_OVERFLOW_ERROR) break;
-      if (encoded_.at_end()) state_ = State::kDone;
-      if (U_FAILURE(error)) state_ = State::kInvalid;
+      if (U_FAILURE(error) && !std::exchange(has_failed_, true)) {
+        ucnv_resetToUnicode(from_.getAlias());
+      } else {
+        is_done_ = is_last;
+      }
     }
-    if (output == buffer.data() && state_ == State::kInvalid) {
+    if (output == buffer.data() && std::exchange(has_failed_, false)) {
       *output++ = '\xFF';
-      state_ = State::kDone;
     }
     return output - buffer.data();
   }
 
  private:
-  enum class State { kConverting, kInvalid, kDone };
-
   ByteStream encoded_;
   icu::LocalUConverterPointer from_;
   icu::LocalUConverterPointer to_;
   std::array<UChar, 1024> pivot_ = {};
   UChar* pivot_read_ = pivot_.data();
   UChar* pivot_write_ = pivot_.data();
-  State state_ = State::kConverting;
+  bool has_failed_ = false;
+  bool is_done_ = false;
 };
 
 }  // namespace
