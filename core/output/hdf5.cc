@@ -60,8 +60,8 @@ absl::Status Send(Source values, absl::FunctionRef<herr_t(const void*)> write) {
           text, {{kNul, kEscapedNul}, {kEscape, kEscapedEscape}}));
       pointers.push_back(escaped.back().c_str());
     } else {
-      // A null string reads as an empty one, and takes no place in the heap.
-      pointers.push_back(text.empty() ? nullptr : text.c_str());
+      // Never null, even if it is empty: a null string crashes R's rhdf5.
+      pointers.push_back(text.c_str());
     }
   }
   return Check(write(static_cast<const void*>(pointers.data())));

@@ -57,7 +57,7 @@ template <typename T>
 hid_t TypeOf() {
   if constexpr (std::is_same_v<T, std::string>) return StringType();
   if constexpr (std::is_same_v<T, double>) return H5T_NATIVE_DOUBLE;
-  if constexpr (std::is_same_v<T, uint8_t>) return H5T_NATIVE_UINT8;
+  if constexpr (std::is_same_v<T, int8_t>) return H5T_NATIVE_INT8;
   if constexpr (std::is_same_v<T, int32_t>) return H5T_NATIVE_INT32;
   if constexpr (std::is_same_v<T, uint32_t>) return H5T_NATIVE_UINT32;
   if constexpr (std::is_same_v<T, uint64_t>) return H5T_NATIVE_UINT64;

@@ -37,7 +37,7 @@ void AddDocument(const DocumentResult& document, ClusterRows& rows) {
   if (const auto& time = document.metadata.time) {
     row.time = WholeSeconds(time->start);
     row.time_fraction = Fraction(time->start);
-    row.time_precision = static_cast<uint8_t>(time->precision);
+    row.time_precision = static_cast<int8_t>(time->precision);
     row.utc_offset = time->utc_offset;
   }
   if (document.parent) {
@@ -86,7 +86,8 @@ bool TakeDocuments(ClusterRows& rows, std::vector<std::string> ids,
   if (Table<DocumentRow>(rows).size() != count) return false;
   for (DocumentRow& row : Table<DocumentRow>(rows)) {
     if (row.parent < kAbsent || std::cmp_greater_equal(row.parent, count) ||
-        row.time_precision > static_cast<uint8_t>(Precision::kInstant)) {
+        row.time_precision < 0 ||
+        row.time_precision > static_cast<int8_t>(Precision::kInstant)) {
       return false;
     }
     documents.push_back(

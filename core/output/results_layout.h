@@ -51,7 +51,7 @@ struct Header {
   std::string docdyn_version, input_digest;
   uint64_t document_count;
   std::string tokenizer;
-  uint8_t normalize;
+  int8_t normalize;
   double fit_power;
   uint64_t fit_seed;
   double fit_effort;
@@ -103,12 +103,12 @@ struct DocumentRow {
   uint32_t words;
   std::string source;
   double time, time_fraction;
-  uint8_t time_precision;
+  int8_t time_precision;
   int32_t utc_offset;
   uint32_t position;
   int32_t parent;
   uint32_t parent_distance;
-  uint8_t date_contradicted, fragment;
+  int8_t date_contradicted, fragment;
   double perplexity;
 };
 

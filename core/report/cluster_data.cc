@@ -142,9 +142,11 @@ bool ReflectsLength(const Ranking& ranking) {
   // Fewer documents fall in order of length by chance too often.
   constexpr size_t kFewestDocuments = 6;
   constexpr double kLengthTau = 0.8;
+  const double with_length = std::abs(ranking.length_tau);
+  const bool closer_to_time = ranking.without_root.tau > with_length;
   return ranking.method.kind != Method::Kind::kLength &&
          ranking.ranks.size() >= kFewestDocuments &&
-         std::abs(ranking.length_tau) >= kLengthTau;
+         with_length >= kLengthTau && !closer_to_time;
 }
 
 Json ClusterOverview(const ClusterResult& result,

@@ -22,9 +22,11 @@ namespace {
 
 constexpr size_t kUnlimited = std::numeric_limits<size_t>::max();
 
-// A study's page is the sum of these two, and the small rest.
+// A study's page is the sum of these three, and the small rest.
 constexpr size_t kOverviewBytes = 7'000'000;
-constexpr size_t kDetailBytes = 11'000'000;
+constexpr size_t kDetailBytes = 9'000'000;
+// For large clusters that come after that is spent.
+constexpr size_t kReserveBytes = 3'000'000;
 constexpr size_t kMostShownGroups = 50;
 
 constexpr DetailLimits kFullLimits = {.documents = kUnlimited,
@@ -115,6 +117,7 @@ Report::Report(File file, StudyInfo info, Scope scope)
       limits_(scope == Scope::kFull ? kFullLimits
                                     : StudyLimits(info_.cluster_count)),
       detail_bytes_left_(scope == Scope::kFull ? kUnlimited : kDetailBytes),
+      reserve_bytes_left_(kReserveBytes),
       by_length_(info_.options.methods.size()) {}
 
 absl::Status Report::Add(const ClusterResult& result,
@@ -128,12 +131,15 @@ absl::Status Report::Add(const ClusterResult& result,
   if (overviews_.text().size() > kOverviewBytes) return absl::OkStatus();
   overviews_.Push(ClusterOverview(result, info_.options));
 
-  if (!result.status.ok() || detail_bytes_left_ == 0) return absl::OkStatus();
+  const bool large = result.documents.size() > limits_.documents;
+  size_t& room = large && detail_bytes_left_ == 0 ? reserve_bytes_left_
+                                                  : detail_bytes_left_;
+  if (!result.status.ok() || room == 0) return absl::OkStatus();
   ASSIGN_OR_RETURN(
       const Json detail,
       ClusterDetail(result, info_.options, distances, load_documents, limits_));
-  const bool fits = detail.text().size() <= detail_bytes_left_;
-  detail_bytes_left_ = fits ? detail_bytes_left_ - detail.text().size() : 0;
+  const bool fits = detail.text().size() <= room;
+  room = fits ? room - detail.text().size() : 0;
   return fits ? WriteData(absl::StrCat("cluster-", number), detail)
               : absl::OkStatus();
 }

@@ -49,6 +49,7 @@ class Report {
   StudyInfo info_;
   DetailLimits limits_;
   size_t detail_bytes_left_;
+  size_t reserve_bytes_left_;
   size_t clusters_ = 0;
   size_t failed_ = 0;
   Json overviews_ = Json::Array();

@@ -7,12 +7,12 @@
 
 function drawClusterNotices(cluster) {
   const byLength = cluster.rankings.filter((ranking) => ranking.reflectsLength).map(
-      ({method, lengthTau}) => `${method} (τ = ${decimal(lengthTau)} with word count)`);
+      ({method, lengthTau}) => `${method} (${decimal(lengthTau)})`);
   return [
-    cluster.notes.map((note) => notice('', note)),
+    cluster.notes.map((note) => notice('note', note)),
     byLength.length > 0 && notice('warning', byLength.length > 1 ?
-      'These rankings only reflect length: ' : 'This ranking only reflects length: ',
-        `${listOf(byLength)}.`),
+      'These rankings reflect' : 'This ranking reflects',
+        ` little but length: ${listOf(byLength)}. In brackets is τ against word count.`),
     cluster.fragments > 0 && notice('warning',
         `Marked “fragment”: ${count(cluster.fragments, 'document')} far shorter than those `,
         'nearby. The distances of a fragment are mostly length.'),
@@ -75,7 +75,7 @@ function drawRankingsPanel(cluster) {
       html('figcaption', {}, html('b', {}, ranking.method), html('br'),
           html('span', {class: 'soft'}, score(ranking))),
       drawRankPlot(cluster, ranking),
-      ranking.reflectsLength && html('span', {class: 'badge'}, 'only reflects length')));
+      ranking.reflectsLength && html('span', {class: 'badge'}, 'mostly length')));
   return panel('rankings', 'Inferred against true order', null,
       html('div', {class: 'multiples'}, figures));
 }
@@ -92,7 +92,7 @@ class ClusterView {
     } else if ('error' in overview) {
       contents = notice('warning', `Failed: ${overview.error}`);
     } else {
-      contents = notice('', 'To stay small, this page has figures for the first clusters only. ',
+      contents = notice('', 'To stay small, this page has figures for some clusters only. ',
           'For this one, run ', drawReportCommand(overview));
     }
     this.element = html('div', {

@@ -31,6 +31,7 @@ function drawTauAxis() {
 /** A dot for each cluster's tau, or a histogram if they are many. */
 function drawSpread(taus) {
   const fill = '#6baed6';
+  if (taus.length === 1) return svg('circle', {cx: tauX(taus[0]), cy: 17, r: 5, fill: '#2171b5'});
   if (taus.length <= MOST_DOTS) {
     // Steps of the golden ratio scatter the dots evenly, and the same way each time.
     return taus.map((tau, i) => svg('circle',
@@ -50,7 +51,7 @@ function drawStrip(taus, [median, low, high]) {
       TAU_TICKS.map((tau) => svg('path', {class: tau ? 'grid' : 'axis', d: `M${tauX(tau)} 0v34`})),
       drawSpread(taus),
       low !== null && line(`M${tauX(low)} 17H${tauX(high)}`),
-      median !== null && line(`M${tauX(median)} 8v18`));
+      taus.length > 1 && line(`M${tauX(median)} 8v18`));
 }
 
 function drawEstimate([value, low, high] = [null, null, null], format, strong) {
@@ -74,7 +75,8 @@ function drawMethods(study, group, clusters) {
         html('td', {}, `${whole(summary.significant)} of ${whole(summary.clusters)}`),
         baselines.map(({name}) => drawEstimate(summary.gains[name], signed, beats(summary, name))));
   });
-  const titles = ['Median τ', 'With root', `p < ${study.significance.toFixed(2)}`,
+  const titles = [study.clusterCount > 1 ? 'Median τ' : 'τ', 'With root',
+    `p < ${study.significance.toFixed(2)}`,
     ...baselines.map(({name}) => `Gain over ${name}`)];
   return html('table', {},
       html('thead', {}, html('tr', {}, html('th', {class: 'text'}, 'Method'),
@@ -96,13 +98,15 @@ function drawFindings(study, group) {
   }
   const highest = Math.max(...scored.map((method) => method.median[0]));
   const best = scored.filter((method) => method.median[0] === highest).map(({name}) => name);
-  const weak = scored.filter((method) => !method.baseline && method.gains.length &&
-      method.gains.length[1] !== null && !beats(method, 'length')).map(({name}) => name);
+  // Too few clusters give no interval, and then the gain itself decides.
+  const noGain = ([gain, low]) => (low === null ? gain : low) <= 0;
+  const weak = scored.filter(({baseline, gains}) => !baseline && 'length' in gains &&
+      noGain(gains['length'])).map(({name}) => name);
   return [
     notice('', `The highest ${study.clusterCount > 1 ? 'median ' : ''}τ is ${decimal(highest)}, `,
         `from ${listOf(best)}. A τ of 1 is the true order, and 0 is chance.`),
     weak.length > 0 && notice('warning', `${listOf(weak)} ${weak.length > 1 ? 'do' : 'does'} `,
-        'no better than sorting by word count, as far as these clusters can show.'),
+        'no better than sorting by word count, as far as these documents can show.'),
   ];
 }
 
@@ -110,7 +114,7 @@ function drawLengthWarning(study) {
   const analysed = study.clusterCount - study.failed;
   const often = study.methods.filter((method) => method.byLength >= analysed / 4);
   return analysed > 1 && often.length > 0 && notice('warning',
-      'In many clusters the ranking only reflects length: ',
+      'In many clusters the ranking reflects little but length: ',
       listOf(often.map(({name, byLength}) => `${name} in ${whole(byLength)}`)),
       ` of ${whole(analysed)}.`);
 }
@@ -164,10 +168,12 @@ function drawMethodsPanel(study, clusters) {
     contents.replaceChildren(html('div', {}, drawFindings(study, group),
         group.methods.some((method) => method.clusters > 0) && [
           html('div', {class: 'scroller'}, drawMethods(study, group, members)),
-          caption('Blue shows each cluster; black, the median and its 95% bootstrap interval. ',
-              'τ leaves out the root, which every method is given; “With root” counts it, as ',
-              'Otterbacher and Radev do. A gain is the mean difference in τ over the same ',
-              'clusters, in bold where its interval lies above zero.'),
+          caption('τ leaves out the root, which every method is given; “With root” counts it, as ',
+              'Otterbacher and Radev do.', study.clusterCount > 1 && [
+                ' Blue shows each cluster; black, the median and its 95% bootstrap interval. ',
+                'A gain is the mean difference in τ over the same clusters, in bold where its ',
+                'interval lies above zero.',
+              ]),
         ]));
   });
   return study.methods.length > 0 &&
@@ -184,7 +190,7 @@ function drawStudy(study, clusters, table) {
       drawLengthWarning(study),
       study.clusterCount > 1 && panel('clusters', 'Clusters', table.search, table.element,
           caption(`Each method’s τ is in bold where p < ${study.significance.toFixed(2)}, `,
-              'and underlined where its ranking only reflects length.',
+              'and underlined where its ranking reflects little but length.',
               clusters.length < study.clusterCount &&
                   ` The first ${whole(clusters.length)} are listed; evaluation.tsv has all.`)));
 }

@@ -39,7 +39,7 @@ function checkStudy() {
   expectEqual(texts('.methods tbody td:first-child'), ['tree', 'tree-summ2', 'length baseline']);
   expectText('#study .warning', '1 cluster failed');
   expectText('#study .warning', 'no better than sorting by word count');
-  expectText('#study .warning', 'only reflects length: tree in 15 of 17');
+  expectText('#study .warning', 'little but length: tree in 15 of 17');
   expectEqual(names().length, 12);
   click('.clusters th button', 'Documents');
   expectEqual(names().slice(0, 3), ['single', 'undated', 'c13']);
@@ -51,7 +51,7 @@ function checkStudy() {
 
 function checkCluster() {
   expectEqual(texts('#cluster h2'), ['c00']);
-  expectText('#cluster .warning', 'This ranking only reflects length: tree (τ = 1.00');
+  expectText('#cluster .warning', 'This ranking reflects little but length: tree (1.00)');
   expectText('#cluster .warning', 'Marked “fragment”: 1 document');
   expectEqual(all('.timeline circle').length, 20);
   expectEqual(all('.timeline circle.undated').length, 6);

@@ -82,6 +82,10 @@ TEST(ReportTest, ManyClustersStaySmallAndLoadFewTexts) {
   int loads = 0;
   for (size_t i = 0; i < kClusters; ++i) {
     result.name = absl::StrFormat("%0200d", i);
+    if (i == 1000) {
+      ASSERT_OK(report.Add(SampleResult("large", 500), nullptr,
+                           [] { return Cluster(); }));
+    }
     ASSERT_OK(report.Add(result, nullptr, [&] {
       ++loads;
       return SampleTexts(result, std::string(10'000, '<'));
@@ -90,6 +94,7 @@ TEST(ReportTest, ManyClustersStaySmallAndLoadFewTexts) {
   ASSERT_OK(report.Finish({GroupSummary{}}));
   EXPECT_LT(std::filesystem::file_size(path), kPromisedReportBytes);
   EXPECT_LT(loads, 100);
+  EXPECT_NE(ReadFile(path)->find("data-cluster-1000"), std::string::npos);
 }
 
 TEST(ReportTest, OneLargeClusterIsSampledFromEndToEnd) {
@@ -128,6 +133,17 @@ TEST(ReportTest, OneClusterInFullTakesOnlyTheTextsThatWereAnalysed) {
   }
   ASSERT_OK(WriteClusterReport(file, 0, std::nullopt, path));
   EXPECT_THAT(*ReadFile(path), Not(HasSubstr(R"("text":)")));
+}
+
+TEST(ReportTest, ARankingReflectsLengthUnlessItIsCloserToTime) {
+  Ranking ranking{.ranks = {1, 2, 3, 4, 5, 6}, .length_tau = -0.85};
+  EXPECT_TRUE(ReflectsLength(ranking));
+  ranking.without_root.tau = 0.85;
+  EXPECT_TRUE(ReflectsLength(ranking));
+  ranking.without_root.tau = 0.95;
+  EXPECT_FALSE(ReflectsLength(ranking));
+  EXPECT_FALSE(ReflectsLength({.ranks = ranking.ranks, .length_tau = 0.7}));
+  EXPECT_FALSE(ReflectsLength({.ranks = {1, 2, 3}, .length_tau = 1}));
 }
 
 TEST(JsonTest, CannotEndAScriptElement) {
