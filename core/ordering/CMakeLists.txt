@@ -1,3 +1,6 @@
 docdyn_library(ordering
-  SOURCES chronology.cc lineage.cc
-  PUBLIC docdyn::base)
+  SOURCES annealing.cc chronology.cc dating.cc descent.cc features.cc
+          graph_sequencer.cc laplacian.cc lineage.cc neighbours.cc numbers.cc
+          pairwise_sequencer.cc sequencer.cc
+  PUBLIC docdyn::base absl::time
+  PRIVATE absl::flat_hash_map absl::strings)

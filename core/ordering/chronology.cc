@@ -5,22 +5,95 @@
 #include <tuple>
 
 #include "core/base/status_macros.h"
+#include "core/ordering/dating.h"
+#include "core/ordering/descent.h"
+#include "core/ordering/features.h"
+#include "core/ordering/graph_sequencer.h"
+#include "core/ordering/pairwise_sequencer.h"
 
 namespace docdyn {
+namespace {
+
+// Beyond this, comparing every two versions would cost more than the tree.
+constexpr size_t kMostPairwiseVersions = 500;
+
+// The share of the first call's progress that goes to comparing the texts.
+constexpr double kPreparationShare = 0.7;
+
+absl::Time WholeSeconds(absl::Time time) {
+  return absl::FromUnixSeconds(absl::ToUnixSeconds(time));
+}
+
+// Forgets the dates that would mislead: the contradicted ones, and that of a
+// root that must come first although others are older.
+void DropDoubtfulDates(const std::vector<bool>& contradicted, Clues& clues) {
+  std::optional<absl::Time>& root_date = clues.dates[clues.root];
+  for (size_t version = 0; version < contradicted.size(); ++version) {
+    std::optional<absl::Time>& date = clues.dates[version];
+    if (contradicted[version]) date.reset();
+    if (clues.root_is_first && date && date < root_date) root_date.reset();
+  }
+}
+
+// Whether the times leave nothing of the order open.
+bool AllDatedApart(absl::Span<const std::optional<absl::Time>> times) {
+  Dates sorted(times.begin(), times.end());
+  std::ranges::sort(sorted);
+  return sorted.front() && std::ranges::adjacent_find(sorted) == sorted.end();
+}
+
+}  // namespace
 
 Chronology::Chronology(const TokenCorpus& texts,
-                       absl::Span<const std::string> /*words*/)
-    : texts_(texts) {}
+                       absl::Span<const std::string> words)
+    : vocabulary_size_(texts.vocabulary_size()), words_(words) {
+  for (size_t text = 0; text < texts.size(); ++text) {
+    if (text == 0 || texts[text] != texts[text - 1]) {
+      versions_.push_back(texts[text]);
+    }
+    version_of_.push_back(versions_.size() - 1);
+  }
+}
+
+absl::Status Chronology::PrepareSequencer(const ProgressFn& progress) {
+  if (sequencer_) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const SparseRows features,
+                   FindSharedFeatures(versions_, vocabulary_size_,
+                                      PartOf(progress, 0, 0.2)));
+  const ProgressFn rest = PartOf(progress, 0.2, 1);
+  ASSIGN_OR_RETURN(
+      sequencer_, versions_.size() <= kMostPairwiseVersions
+                      ? MakePairwiseSequencer(versions_, words_, features, rest)
+                      : MakeGraphSequencer(versions_.size(), features, rest));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<Place>> Chronology::Arrange(
+    const Clues& clues, const ProgressFn& progress) {
+  // The date of a root that comes first anyway says nothing about the order.
+  Clues telling = clues;
+  if (clues.root_is_first &&
+      DatedInOrder(clues.dates) == std::vector{clues.root}) {
+    telling.dates[clues.root].reset();
+  }
+  if (telling != last_clues_) {
+    ASSIGN_OR_RETURN(last_places_, sequencer_->Arrange(telling, progress));
+    PutSourcesFirst(*sequencer_, telling, last_places_);
+    last_clues_ = std::move(telling);
+  }
+  return last_places_;
+}
 
 absl::StatusOr<std::vector<double>> Chronology::WalkScores(
     size_t root, const ProgressFn& progress) {
-  RETURN_IF_ERROR(progress(0));
-  std::vector<bool> in_root(texts_.vocabulary_size());
-  for (const Token token : texts_[root]) in_root[token] = true;
-  std::vector<double> scores(texts_.size());
-  for (size_t text = 0; text < texts_.size(); ++text) {
-    for (const Token token : texts_[text]) scores[text] += !in_root[token];
-    scores[text] /= std::max<size_t>(texts_[text].size(), 1);
+  RETURN_IF_ERROR(PrepareSequencer(PartOf(progress, 0, kPreparationShare)));
+  ASSIGN_OR_RETURN(const std::vector<Place> places,
+                   Arrange({version_of_[root], true, Dates(versions_.size())},
+                           PartOf(progress, kPreparationShare, 1)));
+  std::vector<double> scores;
+  scores.reserve(version_of_.size());
+  for (const uint32_t version : version_of_) {
+    scores.push_back(places[version].mean);
   }
   return scores;
 }
@@ -29,27 +102,52 @@ absl::StatusOr<std::vector<Placement>> Chronology::Timeline(
     size_t root, bool root_is_named,
     absl::Span<const std::optional<absl::Time>> times,
     const ProgressFn& progress) {
-  ASSIGN_OR_RETURN(const std::vector<double> scores,
-                   WalkScores(root, progress));
-  std::vector<size_t> order(texts_.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](size_t text) {
-    return std::tuple(text != root, scores[text]);
-  });
-  // The dated texts trade places among themselves until they are in order.
-  const auto is_sorted_by_date = [&](size_t text) {
-    return times[text].has_value() && !(root_is_named && text == root);
-  };
-  std::vector<size_t> dated;
-  std::ranges::copy_if(order, std::back_inserter(dated), is_sorted_by_date);
-  std::ranges::stable_sort(dated, {},
-                           [&](size_t text) { return *times[text]; });
-  std::vector<Placement> timeline(texts_.size());
-  size_t next = 0;
-  uint32_t position = 0;
-  for (const size_t text : order) {
-    timeline[is_sorted_by_date(text) ? dated[next++] : text].position =
-        ++position;
+  RETURN_IF_ERROR(PrepareSequencer(PartOf(progress, 0, kPreparationShare)));
+  const size_t size = version_of_.size();
+  // A version dates from its earliest copy.
+  Clues clues = {version_of_[root], root_is_named, Dates(versions_.size())};
+  for (size_t text = 0; text < size; ++text) {
+    std::optional<absl::Time>& date = clues.dates[version_of_[text]];
+    if (times[text] && (!date || times[text] < date)) date = times[text];
+  }
+  const std::vector<bool> contradicted =
+      FindContradictedDates(*sequencer_, clues.dates);
+  std::vector<Placement> timeline(size);
+  for (size_t text = 0; text < size; ++text) {
+    const uint32_t version = version_of_[text];
+    timeline[text].date_contradicted =
+        contradicted[version] && times[text] == clues.dates[version];
+  }
+  DropDoubtfulDates(contradicted, clues);
+
+  std::vector<Place> places(versions_.size());
+  if (!AllDatedApart(times)) {
+    ASSIGN_OR_RETURN(places,
+                     Arrange(clues, PartOf(progress, kPreparationShare, 1)));
+  }
+  const TimeScale scale(clues.dates, places);
+  // Nothing precedes a named root.
+  const absl::Time floor =
+      root_is_named ? scale.At(places[clues.root].mean) : absl::InfinitePast();
+  std::vector<std::tuple<bool, absl::Time, double, bool, size_t>> keys;
+  keys.reserve(size);
+  for (size_t text = 0; text < size; ++text) {
+    const Place place = places[version_of_[text]];
+    keys.emplace_back(!(root_is_named && text == root),
+                      times[text].value_or(scale.At(place.mean)), place.mean,
+                      !times[text], text);
+    if (times[text]) continue;
+    std::optional<TimeEstimate>& estimate = timeline[text].estimate;
+    estimate = scale.Estimate(place);
+    if (!estimate) continue;
+    for (absl::Time* time :
+         {&estimate->time, &estimate->earliest, &estimate->latest}) {
+      *time = WholeSeconds(std::max(*time, floor));
+    }
+  }
+  std::ranges::sort(keys);
+  for (uint32_t position = 0; position < size; ++position) {
+    timeline[std::get<size_t>(keys[position])].position = position + 1;
   }
   return timeline;
 }

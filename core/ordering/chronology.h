@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,11 +13,13 @@
 #include "absl/types/span.h"
 #include "core/base/progress.h"
 #include "core/distance/matrix.h"
+#include "core/ordering/sequencer.h"
 #include "core/text/token_corpus.h"
 
 namespace docdyn {
 
-// When an undated text probably appeared.
+// When an undated text probably appeared. The interval is meant to hold the
+// true time nine times in ten.
 struct TimeEstimate {
   absl::Time time;
   absl::Time earliest;
@@ -26,7 +29,7 @@ struct TimeEstimate {
 // A text's place in the timeline.
 struct Placement {
   uint32_t position = 0;                 // From 1; no two texts share one.
-  std::optional<TimeEstimate> estimate;  // Where there are dates to go by.
+  std::optional<TimeEstimate> estimate;  // If undated, given two dates.
   bool date_contradicted = false;        // The text speaks against its date.
 };
 
@@ -43,21 +46,34 @@ class Chronology {
   // outlive it. Runs on AvailableThreads().
   Chronology(const TokenCorpus& texts, absl::Span<const std::string> words);
 
-  // The `walk` method: a score for each text, which grows with time since
-  // `root`. Equal texts have equal scores.
+  // The `walk` method: for each text, how many different texts probably
+  // precede it, `root` being the first. Equal texts have equal scores.
   absl::StatusOr<std::vector<double>> WalkScores(size_t root,
                                                  const ProgressFn& progress);
 
   // Every text in its best place, given the `times` that are known. A root
   // that the user named comes first; one that is only the earliest dated text
-  // may follow undated ones.
+  // may follow undated ones. Dated texts keep the order of their dates, even
+  // contradicted ones.
   absl::StatusOr<std::vector<Placement>> Timeline(
       size_t root, bool root_is_named,
       absl::Span<const std::optional<absl::Time>> times,
       const ProgressFn& progress);
 
  private:
-  const TokenCorpus& texts_;
+  absl::Status PrepareSequencer(const ProgressFn& progress);
+  // Remembers its last answer, which the walk and the timeline often share.
+  absl::StatusOr<std::vector<Place>> Arrange(const Clues& clues,
+                                             const ProgressFn& progress);
+
+  size_t vocabulary_size_;
+  absl::Span<const std::string> words_;
+  // Equal texts are one version, and only versions are ordered.
+  std::vector<TokenSpan> versions_;
+  std::vector<uint32_t> version_of_;
+  std::unique_ptr<Sequencer> sequencer_;
+  Clues last_clues_;
+  std::vector<Place> last_places_;
 };
 
 // For each text its parent, or none where no earlier text is close.

@@ -1,24 +1,59 @@
 #include <algorithm>
+#include <limits>
 
 #include "core/base/parallel.h"
 #include "core/ordering/chronology.h"
 
 namespace docdyn {
+namespace {
+
+// Two texts are close when the words that the edit distance leaves in place are
+// this share of the geometric mean of their lengths. That admits an excerpt,
+// but not the chance matches of a short text with a long one.
+constexpr double kLeastSharedShare = 0.25;
+
+// A fragment is this many times shorter than the median of the texts within
+// kFragmentReach places.
+constexpr size_t kFragmentFactor = 3;
+constexpr size_t kFragmentReach = 3;
+
+bool AreClose(size_t length, size_t other_length, uint32_t distance) {
+  const double shared =
+      static_cast<double>(std::max(length, other_length)) - distance;
+  return shared > 0 && shared * shared >= kLeastSharedShare *
+                                              kLeastSharedShare * length *
+                                              other_length;
+}
+
+}  // namespace
 
 std::vector<std::optional<Parent>> FindParents(
     const TokenCorpus& texts, const DistanceMatrix& distances,
     absl::Span<const Placement> timeline) {
+  std::vector<uint32_t> positions;
+  positions.reserve(timeline.size());
+  for (const Placement& placement : timeline) {
+    positions.push_back(placement.position);
+  }
   std::vector<std::optional<Parent>> parents(texts.size());
-  ParallelFor(texts.size(), [&](size_t text) {
-    std::optional<Parent>& best = parents[text];
-    for (uint32_t other = 0; other < texts.size(); ++other) {
-      if (timeline[other].position >= timeline[text].position) continue;
-      const uint32_t distance = distances.At(text, other);
-      const size_t longer = std::max(texts[text].size(), texts[other].size());
-      if (distance < 0.7 * longer && (!best || distance < best->distance)) {
-        best = {other, distance};
+  distances.Visit([&](const auto& table) {
+    ParallelFor(texts.size(), [&](size_t text) {
+      const auto* row = table.Row(text);
+      const size_t length = texts[text].size();
+      Parent best = {0, std::numeric_limits<uint32_t>::max()};
+      for (uint32_t other = 0; other < positions.size(); ++other) {
+        // Of equally near texts, the latest is the likeliest source.
+        if (row[other] > best.distance ||
+            !AreClose(length, texts[other].size(), row[other]) ||
+            positions[other] >= positions[text] ||
+            (row[other] == best.distance &&
+             positions[other] < positions[best.index])) {
+          continue;
+        }
+        best = {other, row[other]};
+        parents[text] = best;
       }
-    }
+    });
   });
   return parents;
 }
@@ -30,11 +65,15 @@ std::vector<bool> FindFragments(const TokenCorpus& texts,
     lengths[timeline[text].position - 1] = texts[text].size();
   }
   std::vector<bool> fragments(texts.size());
+  std::vector<size_t> around;
   for (size_t text = 0; text < texts.size(); ++text) {
     const size_t place = timeline[text].position - 1;
-    const size_t before = lengths[place > 0 ? place - 1 : place];
-    const size_t after = lengths[std::min(place + 1, texts.size() - 1)];
-    fragments[text] = 4 * texts[text].size() < std::min(before, after);
+    const size_t begin = place - std::min(place, kFragmentReach);
+    const size_t end = std::min(place + kFragmentReach + 1, texts.size());
+    around.assign(lengths.begin() + begin, lengths.begin() + end);
+    std::ranges::sort(around);
+    fragments[text] =
+        kFragmentFactor * texts[text].size() < around[around.size() / 2];
   }
   return fragments;
 }

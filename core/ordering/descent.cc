@@ -1,0 +1,69 @@
+#include "core/ordering/descent.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <queue>
+#include <tuple>
+
+namespace docdyn {
+namespace {
+
+// Texts this similar are taken to be copies.
+constexpr float kCopySimilarity = 0.5;
+
+// Enough to settle which of two texts is first, without passing any other.
+constexpr double kNudge = 1e-4;
+
+struct Copy {
+  uint32_t source = 0;
+  uint32_t text = 0;
+};
+
+// Prim's maximum spanning tree, each source before its copies.
+std::vector<Copy> TraceCopies(const Sequencer& sequencer, uint32_t root,
+                              size_t size) {
+  constexpr float kTraced = std::numeric_limits<float>::infinity();
+  std::vector<Copy> copies;
+  std::vector<float> best(size, kCopySimilarity);
+  std::priority_queue<std::tuple<float, uint32_t, uint32_t>> offers;
+  offers.emplace(1, root, root);
+  while (!offers.empty()) {
+    const auto [similarity, source, text] = offers.top();
+    offers.pop();
+    if (best[text] == kTraced) continue;
+    best[text] = kTraced;
+    if (text != root) copies.push_back({source, text});
+    for (const Weighted other : sequencer.Nearest(text)) {
+      if (other.weight <= best[other.index]) continue;
+      best[other.index] = other.weight;
+      offers.emplace(other.weight, text, other.index);
+    }
+  }
+  return copies;
+}
+
+}  // namespace
+
+void PutSourcesFirst(const Sequencer& sequencer, const Clues& clues,
+                     std::vector<Place>& places) {
+  if (!clues.root_is_first) return;
+  const std::vector<Copy> copies =
+      TraceCopies(sequencer, clues.root, places.size());
+  // The latest place that leaves room for a text's dated descendants.
+  std::vector<double> limits(places.size(),
+                             std::numeric_limits<double>::infinity());
+  for (auto copy = copies.rbegin(); copy != copies.rend(); ++copy) {
+    double& limit = limits[copy->text];
+    if (clues.dates[copy->text]) limit = places[copy->text].mean;
+    limits[copy->source] = std::min(limits[copy->source], limit - kNudge);
+  }
+  for (const auto [source, text] : copies) {
+    if (clues.dates[text]) continue;
+    double& place = places[text].mean;
+    place =
+        std::max(std::min(place, limits[text]), places[source].mean + kNudge);
+  }
+}
+
+}  // namespace docdyn

@@ -1,0 +1,237 @@
+#include "core/ordering/pairwise_sequencer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "core/base/status_macros.h"
+#include "core/ordering/annealing.h"
+#include "core/ordering/laplacian.h"
+#include "core/ordering/numbers.h"
+#include "core/ordering/square.h"
+
+namespace docdyn {
+namespace {
+
+// Similarities are compared as ratios, down to about this size.
+constexpr double kFaintSimilarity = 0.05;
+// What one nat of closeness in figures is worth, in units of the words' noise.
+constexpr float kNumberWeight = 0.8;
+// How strongly being unlike the root draws a text towards the end.
+constexpr double kRootPull = 0.25;
+// Dates take over from that pull: this many halve it.
+constexpr double kDatesHalvingPull = 5;
+// How many neighbours each text has in the random walk that gives a first
+// guess.
+constexpr size_t kLinks = 5;
+constexpr float kLeastNoise = 0.01;
+// A smaller deviation is only rounding.
+constexpr double kLeastDeviation = 1e-6;
+
+absl::StatusOr<Square> Similarities(size_t size, const SparseRows& features,
+                                    const ProgressFn& progress) {
+  constexpr size_t kFeaturesPerReport = 512;
+  Square similarity(size);
+  for (size_t feature = 0; feature < features.size(); ++feature) {
+    if (feature % kFeaturesPerReport == 0) {
+      RETURN_IF_ERROR(progress(1.0 * feature / features.size()));
+    }
+    const absl::Span<const Weighted> holders = features[feature];
+    for (size_t i = 1; i < holders.size(); ++i) {
+      float* row = similarity[holders[i].index];
+      const float weight = holders[i].weight;
+      for (const Weighted other : holders.first(i)) {
+        row[other.index] += weight * other.weight;
+      }
+    }
+  }
+  for (size_t a = 0; a < size; ++a) {
+    for (size_t b = 0; b < a; ++b) {
+      similarity[b][a] = similarity[a][b];
+    }
+  }
+  return similarity;
+}
+
+float LogSimilarity(float similarity) {
+  return std::log(kFaintSimilarity + similarity);
+}
+
+// Takes out how much each text resembles all others, which says nothing about
+// which it lies beside.
+void Centre(Square& table) {
+  const size_t size = table.size();
+  if (size < 3) {
+    table = Square(size);
+    return;
+  }
+  std::vector<double> means(size);
+  for (size_t a = 0; a < size; ++a) {
+    means[a] = std::accumulate(table[a], table[a] + size, 0.0) / (size - 2);
+  }
+  const double overall =
+      std::accumulate(means.begin(), means.end(), 0.0) / (size - 1);
+  for (size_t a = 0; a < size; ++a) {
+    for (size_t b = 0; b < size; ++b) {
+      if (a != b) table[a][b] += overall - (means[a] + means[b]);
+    }
+  }
+}
+
+// Gives `values`, whose mean is 0, a deviation of 1.
+void Rescale(absl::Span<float> values) {
+  double squares = 0;
+  for (const double value : values) squares += value * value;
+  const double deviation = std::sqrt(squares / values.size());
+  const float scale = deviation > kLeastDeviation ? 1 / deviation : 0;
+  for (float& value : values) value *= scale;
+}
+
+void Standardize(absl::Span<float> values) {
+  const double mean =
+      std::accumulate(values.begin(), values.end(), 0.0) / values.size();
+  for (float& value : values) value -= mean;
+  Rescale(values);
+}
+
+// How much a text and its nearest typically disagree about a third: next to
+// nothing among revisions of one text, and a lot among independent reports.
+float Noise(const Square& affinity) {
+  const size_t size = affinity.size();
+  if (size < 3) return kLeastNoise;
+  std::vector<float> differences;
+  differences.reserve(size * size);
+  for (size_t text = 0; text < size; ++text) {
+    const float* row = affinity[text];
+    size_t nearest = text == 0 ? 1 : 0;
+    for (size_t other = 0; other < size; ++other) {
+      if (other != text && row[other] > row[nearest]) nearest = other;
+    }
+    for (size_t third = 0; third < size; ++third) {
+      if (third == text || third == nearest) continue;
+      differences.push_back(std::abs(row[third] - affinity[nearest][third]));
+    }
+  }
+  const auto median = differences.begin() + differences.size() / 2;
+  std::ranges::nth_element(differences, median);
+  return kLeastNoise + *median;
+}
+
+Square Affinities(const Square& similarity, Square numbers) {
+  const size_t size = similarity.size();
+  Square words(size);
+  for (size_t a = 0; a < size; ++a) {
+    for (size_t b = 0; b < a; ++b) {
+      words[a][b] = words[b][a] = LogSimilarity(similarity[a][b]);
+    }
+  }
+  Centre(words);
+  Rescale({words[0], size * size});
+  Centre(numbers);
+  // Figures count for more where the words say less.
+  const float weight = kNumberWeight * Noise(words);
+  for (size_t a = 0; a < size; ++a) {
+    for (size_t b = 0; b < size; ++b) {
+      words[a][b] += weight * numbers[a][b];
+    }
+  }
+  Rescale({words[0], size * size});
+  return words;
+}
+
+class PairwiseSequencer : public Sequencer {
+ public:
+  PairwiseSequencer(const Square& similarity, Square numbers)
+      : size_(similarity.size()),
+        affinity_(Affinities(similarity, std::move(numbers))),
+        noise_(Noise(affinity_)) {
+    std::vector<Weighted>& entries = nearest_.entries;
+    for (uint32_t text = 0; text < size_; ++text) {
+      for (uint32_t other = 0; other < size_; ++other) {
+        if (other != text) entries.push_back({other, similarity[text][other]});
+      }
+      std::ranges::sort(entries.end() - (size_ - 1), entries.end(), {},
+                        [row = affinity_[text]](Weighted other) {
+                          return std::pair(-row[other.index], other.index);
+                        });
+      nearest_.EndRow();
+    }
+  }
+
+  absl::StatusOr<std::vector<Place>> Arrange(
+      const Clues& clues, const ProgressFn& progress) override {
+    RETURN_IF_ERROR(progress(0));
+    if (size_ == 1) return std::vector<Place>(1);
+    ASSIGN_OR_RETURN(const std::vector<Place> guess,
+                     PlacesByRandomWalk(Graph(), clues.root, IgnoreProgress));
+    return AverageGoodOrders({affinity_, nearest_, noise_, Pulls(clues), guess},
+                             clues);
+  }
+
+  absl::Span<const Weighted> Nearest(uint32_t text) const override {
+    return nearest_[text];
+  }
+
+ private:
+  // Links two texts if either is among the other's nearest.
+  SparseRows Graph() const {
+    const size_t last = std::min(kLinks, size_ - 1) - 1;
+    const auto is_near = [&](size_t text, size_t other) {
+      const float* row = affinity_[text];
+      return row[other] >= row[nearest_[text][last].index];
+    };
+    SparseRows graph;
+    for (size_t text = 0; text < size_; ++text) {
+      for (const auto [other, similarity] : nearest_[text]) {
+        if (is_near(text, other) || is_near(other, text)) {
+          graph.entries.push_back({other, Conductance(similarity)});
+        }
+      }
+      graph.EndRow();
+    }
+    return graph;
+  }
+
+  // Towards the end, the more for a text that is unlike the root.
+  std::vector<float> Pulls(const Clues& clues) const {
+    const absl::Span<const Weighted> others = nearest_[clues.root];
+    std::vector<float> unlikeness;
+    size_t dated = 0;
+    for (const auto [text, similarity] : others) {
+      unlikeness.push_back(-LogSimilarity(similarity));
+      if (clues.dates[text]) ++dated;
+    }
+    Standardize(absl::MakeSpan(unlikeness));
+    const double deviation_of_places = size_ / std::sqrt(12);
+    const float scale =
+        kRootPull / deviation_of_places / (1 + dated / kDatesHalvingPull);
+    // A root that is free to move is pulled like its closest match.
+    std::vector<float> pulls(size_, scale * std::ranges::min(unlikeness));
+    for (size_t i = 0; i < others.size(); ++i) {
+      pulls[others[i].index] = scale * unlikeness[i];
+    }
+    return pulls;
+  }
+
+  size_t size_;
+  Square affinity_;
+  float noise_;
+  SparseRows nearest_;  // Whole rows, from the greatest affinity.
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Sequencer>> MakePairwiseSequencer(
+    absl::Span<const TokenSpan> texts, absl::Span<const std::string> words,
+    const SparseRows& features, const ProgressFn& progress) {
+  ASSIGN_OR_RETURN(
+      const Square similarity,
+      Similarities(texts.size(), features, PartOf(progress, 0, 0.8)));
+  ASSIGN_OR_RETURN(Square numbers,
+                   NumberCloseness(texts, words, PartOf(progress, 0.8, 1)));
+  return std::make_unique<PairwiseSequencer>(similarity, std::move(numbers));
+}
+
+}  // namespace docdyn
