@@ -29,16 +29,18 @@ CLI::Option* AddInputChoice(CLI::App& parser, const std::string& flag,
 void AddInputFlags(CLI::App& parser, InputOptions& options) {
   const auto add = [](CLI::Option* option, const std::string& value_name) {
     // A flag that may be repeated must not swallow the inputs after it.
-    return option->group("Input")->type_name(value_name)->allow_extra_args(false);
+    return option->group("Input")
+        ->type_name(value_name)
+        ->allow_extra_args(false);
   };
   add(parser.add_option("--root", options.roots,
                         "The first document, as ID or CLUSTER/ID; repeat for "
                         "more clusters"),
       "ID");
   for (size_t field = 0; field < kFieldNames.size(); ++field) {
-    add(parser.add_option(ColumnFlag(field), options.columns[field],
-                          absl::StrCat("The column that holds the ",
-                                       kFieldNames[field])),
+    add(parser.add_option(
+            ColumnFlag(field), options.columns[field],
+            absl::StrCat("The column that holds the ", kFieldNames[field])),
         "NAME");
   }
   add(parser.add_option("--ignore-column", options.ignored_columns,

@@ -22,15 +22,17 @@ void ForEachLabel(const Document& document, Visit visit) {
 
 absl::Status CheckSize(absl::string_view what, size_t bytes, size_t limit) {
   if (bytes <= limit) return absl::OkStatus();
-  return absl::ResourceExhaustedError(absl::StrCat(
-      what, " ", FormatBytes(bytes), ", and the limit is ", FormatBytes(limit)));
+  return absl::ResourceExhaustedError(
+      absl::StrCat(what, " ", FormatBytes(bytes), ", and the limit is ",
+                   FormatBytes(limit)));
 }
 
 }  // namespace
 
 size_t MetadataBytes(const Document& document) {
   size_t bytes = 0;
-  ForEachLabel(document, [&](const std::string& label) { bytes += label.size(); });
+  ForEachLabel(document,
+               [&](const std::string& label) { bytes += label.size(); });
   return bytes;
 }
 

@@ -23,16 +23,17 @@ constexpr absl::string_view kFillers[] = {"st", "nd", "rd", "th",
                                           "of", "at", "on", "the"};
 // Those of RFC 2822, and others that name one offset the world over.
 constexpr std::pair<absl::string_view, int> kZoneHours[] = {
-    {"z", 0},    {"ut", 0},   {"utc", 0},  {"gmt", 0},  {"est", -5},
-    {"edt", -4}, {"cst", -6}, {"cdt", -5}, {"mst", -7}, {"mdt", -6},
-    {"pst", -8}, {"pdt", -7}, {"cet", 1},  {"cest", 2}, {"eet", 2},
+    {"z", 0},    {"ut", 0},   {"utc", 0},  {"gmt", 0},   {"est", -5},
+    {"edt", -4}, {"cst", -6}, {"cdt", -5}, {"mst", -7},  {"mdt", -6},
+    {"pst", -8}, {"pdt", -7}, {"cet", 1},  {"cest", 2},  {"eet", 2},
     {"eest", 3}, {"jst", 9},  {"kst", 9},  {"aest", 10}, {"aedt", 11}};
 // Besides ASCII ones: no-break spaces, and East Asian year, month and day.
 constexpr absl::string_view kWideSeparators[] = {
     "\u00A0", "\u202F", "年", "月", "日", "년", "월", "일"};
 
 // The place, from 1, of the name that `word` spells or abbreviates; or 0.
-int FindName(absl::Span<const absl::string_view> names, absl::string_view word) {
+int FindName(absl::Span<const absl::string_view> names,
+             absl::string_view word) {
   for (size_t i = 0; i < names.size() && word.size() >= 3; ++i) {
     if (absl::StartsWith(names[i], word)) return i + 1;
   }
@@ -62,8 +63,9 @@ class TimeScanner {
 
  private:
   absl::string_view TakeWhile(bool (*wanted)(unsigned char)) {
-    const absl::string_view run = rest_.substr(
-        0, std::find_if_not(rest_.begin(), rest_.end(), wanted) - rest_.begin());
+    const absl::string_view run =
+        rest_.substr(0, std::find_if_not(rest_.begin(), rest_.end(), wanted) -
+                            rest_.begin());
     rest_.remove_prefix(run.size());
     return run;
   }
@@ -72,7 +74,8 @@ class TimeScanner {
 
   // Takes one of `marks`, if a digit follows it.
   bool TakeBeforeDigit(absl::string_view marks) {
-    const bool found = rest_.size() >= 2 && absl::StrContains(marks, rest_[0]) &&
+    const bool found = rest_.size() >= 2 &&
+                       absl::StrContains(marks, rest_[0]) &&
                        absl::ascii_isdigit(rest_[1]);
     if (found) rest_.remove_prefix(1);
     return found;

@@ -164,8 +164,9 @@ absl::StatusOr<Timestamp> ParseTimestamp(absl::string_view text,
   // A column of whole numbers with gaps in it is often saved as "2002.0".
   if (IsDigits(absl::StripSuffix(text, ".0"))) absl::ConsumeSuffix(&text, ".0");
   // 200204181222 is a date and a clock, not milliseconds in 1976.
-  const bool is_compact = text.size() == 12 && IsDigits(text) &&
-                          (text.substr(0, 2) == "19" || text.substr(0, 2) == "20");
+  const bool is_compact =
+      text.size() == 12 && IsDigits(text) &&
+      (text.substr(0, 2) == "19" || text.substr(0, 2) == "20");
   if (const std::optional<absl::Time> time = ParseEpoch(text);
       time && !is_compact) {
     return Timestamp{*time};
@@ -180,8 +181,9 @@ absl::StatusOr<Timestamp> ParseTimestampAs(absl::string_view text,
   const absl::TimeZone utc = absl::UTCTimeZone();
   if (!absl::ParseTime(format, text, utc, &time.start, nullptr) ||
       !IsInRange(time.start)) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "the time ", Quoted(text), " does not fit the format ", Quoted(format)));
+    return absl::InvalidArgumentError(absl::StrCat("the time ", Quoted(text),
+                                                   " does not fit the format ",
+                                                   Quoted(format)));
   }
   // The format is as precise as the smallest step that changes what it prints.
   const absl::CivilSecond base(2001, 1, 1);

@@ -94,7 +94,8 @@ void Columns::Assign(size_t field, absl::Span<const std::string> names,
   for (size_t i = 0; i < keys.size(); ++i) {
     if (keys[i] == wanted) exact.push_back(i);
     if (named.empty() &&
-        absl::StrContains(kUsualNames[field], absl::StrCat(" ", keys[i], " ")) &&
+        absl::StrContains(kUsualNames[field],
+                          absl::StrCat(" ", keys[i], " ")) &&
         !HasKey(options.columns, keys[i])) {
       usual.push_back(i);
     }
@@ -109,10 +110,10 @@ void Columns::Assign(size_t field, absl::Span<const std::string> names,
   }
   if (!found.empty()) places_[field] = found[0];
   if (found.size() > 1) {
-    status_.Update(absl::InvalidArgumentError(absl::StrCat(
-        "both ", Quoted(names[found[0]]), " and ", Quoted(names[found[1]]),
-        " could be the ", kFieldNames[field], "; choose with ",
-        ColumnFlag(field))));
+    status_.Update(absl::InvalidArgumentError(
+        absl::StrCat("both ", Quoted(names[found[0]]), " and ",
+                     Quoted(names[found[1]]), " could be the ",
+                     kFieldNames[field], "; choose with ", ColumnFlag(field))));
   }
 }
 
@@ -131,7 +132,8 @@ void Columns::CollectExtras(absl::Span<const std::string> names,
 }
 
 int Columns::field_count() const {
-  return places_.size() - std::count(places_.begin(), places_.end(), std::nullopt);
+  return places_.size() -
+         std::count(places_.begin(), places_.end(), std::nullopt);
 }
 
 std::string ColumnFlag(size_t field) {

@@ -62,7 +62,8 @@ absl::Status DocumentBuilder::FindColumns(const Record& record) {
                                          return cell.name == name;
                                        })) {
     names_.clear();
-    for (const Record::Cell& cell : record.cells) names_.emplace_back(cell.name);
+    for (const Record::Cell& cell : record.cells)
+      names_.emplace_back(cell.name);
     columns_.emplace(names_, options_);
     for (size_t field = 0; field < kFieldNames.size(); ++field) {
       if (columns_->Find(static_cast<Field>(field))) fields_seen_.set(field);

@@ -27,7 +27,8 @@ inline constexpr char kRowField[] = "input_row";
 class DocumentBuilder {
  public:
   // Gives a document the text of the file that its record names.
-  using LoadFn = absl::FunctionRef<absl::Status(absl::string_view path, Document&)>;
+  using LoadFn =
+      absl::FunctionRef<absl::Status(absl::string_view path, Document&)>;
   using EmitFn = absl::FunctionRef<absl::Status(Document)>;
 
   // The arguments must outlive the builder.

@@ -77,7 +77,8 @@ std::string DocumentSink::MakeId(const Document& document) {
 bool DocumentSink::IsNamedRoot(const Document& document) {
   const std::string& id = document.metadata.id;
   bool is_named = false;
-  for (const std::string& name : {id, absl::StrCat(document.cluster, "/", id)}) {
+  for (const std::string& name :
+       {id, absl::StrCat(document.cluster, "/", id)}) {
     const auto root = root_was_found_.find(name);
     if (root != root_was_found_.end()) is_named = root->second = true;
   }

@@ -14,11 +14,11 @@ namespace docdyn {
 namespace {
 
 constexpr std::pair<absl::string_view, InputFormat> kExtensions[] = {
-    {".jsonl", InputFormat::kJson},  {".ndjson", InputFormat::kJson},
-    {".json", InputFormat::kJson},   {".csv", InputFormat::kTable},
-    {".tsv", InputFormat::kTable},   {".tab", InputFormat::kTable},
-    {".sgm", InputFormat::kMarkup},  {".sgml", InputFormat::kMarkup},
-    {".xml", InputFormat::kMarkup},  {".docsent", InputFormat::kMarkup}};
+    {".jsonl", InputFormat::kJson}, {".ndjson", InputFormat::kJson},
+    {".json", InputFormat::kJson},  {".csv", InputFormat::kTable},
+    {".tsv", InputFormat::kTable},  {".tab", InputFormat::kTable},
+    {".sgm", InputFormat::kMarkup}, {".sgml", InputFormat::kMarkup},
+    {".xml", InputFormat::kMarkup}, {".docsent", InputFormat::kMarkup}};
 
 bool StartsWithJsonObject(absl::string_view text) {
   const auto take = [&](absl::string_view mark) {

@@ -36,11 +36,11 @@ absl::StatusOr<Path> FileScope::Resolve(const Path& from,
                              real.end())
                    .first == folder.end();
       })) {
-    return absl::PermissionDeniedError(absl::StrCat(
-        Quoted(path.native()),
-        " leads outside the input's folder; if you trust it, say "
-        "--allow-folder ",
-        Quoted(real.parent_path().native())));
+    return absl::PermissionDeniedError(
+        absl::StrCat(Quoted(path.native()),
+                     " leads outside the input's folder; if you trust it, say "
+                     "--allow-folder ",
+                     Quoted(real.parent_path().native())));
   }
   if (!std::filesystem::is_regular_file(real, error)) {
     return absl::InvalidArgumentError(

@@ -39,7 +39,8 @@ absl::StatusOr<size_t> MeasureObject(const TextStream& stream) {
     if (c == '"') i = FindStringEnd(text, i);
     if ((c == '}' || c == ']') && --depth == 0) return i + 1;
     if ((c == '{' || c == '[') && ++depth > kMaxJsonDepth) {
-      return stream.Error(absl::StrCat("the JSON is nested over ", kMaxJsonDepth,
+      return stream.Error(absl::StrCat("the JSON is nested over ",
+                                       kMaxJsonDepth,
                                        " deep, or a bracket is not closed"));
     }
     if (++steps > kMaxStructureBytes) {
@@ -49,7 +50,8 @@ absl::StatusOr<size_t> MeasureObject(const TextStream& stream) {
     }
   }
   if (!stream.at_end()) return 0;
-  return stream.Error("the JSON is not valid: a quote or bracket is not closed");
+  return stream.Error(
+      "the JSON is not valid: a quote or bracket is not closed");
 }
 
 // Python writes a missing value as NaN, which JSON does not have.

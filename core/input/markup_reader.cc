@@ -53,7 +53,7 @@ size_t TagSize(absl::string_view text) {
 
 std::optional<UChar32> EntityValue(absl::string_view name) {
   constexpr std::pair<absl::string_view, UChar32> kNamed[] = {
-      {"amp", '&'},  {"lt", '<'},    {"gt", '>'},  {"quot", '"'},
+      {"amp", '&'},   {"lt", '<'},   {"gt", '>'},   {"quot", '"'},
       {"apos", '\''}, {"nbsp", ' '}, {"hyph", '-'}, {"blank", ' '}};
   for (const auto& [known, value] : kNamed) {
     if (absl::EqualsIgnoreCase(name, known)) return value;
@@ -61,7 +61,8 @@ std::optional<UChar32> EntityValue(absl::string_view name) {
   if (!absl::ConsumePrefix(&name, "#")) return std::nullopt;
   const int base = absl::ConsumePrefix(&name, "x") ? 16 : 10;
   UChar32 value = 0;
-  const auto [end, error] = std::from_chars(name.begin(), name.end(), value, base);
+  const auto [end, error] =
+      std::from_chars(name.begin(), name.end(), value, base);
   if (error != std::errc() || end != name.end() || !U_IS_UNICODE_CHAR(value)) {
     return std::nullopt;
   }
@@ -95,7 +96,8 @@ std::string PlainText(absl::string_view markup) {
     AppendUnescaped(markup.substr(0, start), text);
     const size_t size = TagSize(markup.substr(start));
     if (size == 0) text += '<';
-    if (size > 0 && !text.empty() && !absl::ascii_isspace(text.back())) text += ' ';
+    if (size > 0 && !text.empty() && !absl::ascii_isspace(text.back()))
+      text += ' ';
     markup.remove_prefix(start + std::max<size_t>(size, 1));
   }
   AppendUnescaped(markup, text);
@@ -217,7 +219,8 @@ absl::Status ReadElement(TextStream& stream, const Dialect& dialect,
   }
   const NamedValues values = dialect.values(markup);
   Record record = {.origin = stream.Place()};
-  for (const auto& [name, value] : values) record.cells.push_back({name, value});
+  for (const auto& [name, value] : values)
+    record.cells.push_back({name, value});
   stream.Consume(end + closing.size());
   return consume(record);
 }
@@ -240,9 +243,9 @@ absl::Status ReadMarkup(TextStream& stream, RecordFn consume) {
   while (true) {
     ASSIGN_OR_RETURN(const size_t size, NextTag(stream));
     if (size == 0) return absl::OkStatus();
-    const auto* dialect = std::ranges::find_if(kDialects, [&](const Dialect& d) {
-      return Opens(stream.window(), d.element);
-    });
+    const auto* dialect = std::ranges::find_if(
+        kDialects,
+        [&](const Dialect& d) { return Opens(stream.window(), d.element); });
     if (dialect == std::end(kDialects)) {
       stream.Consume(size);
     } else {

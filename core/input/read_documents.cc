@@ -130,7 +130,8 @@ class InputReader {
 
   absl::Status ReadFile(const Path& path, const Path& real_folder,
                         const std::string& id) {
-    ASSIGN_OR_RETURN(TextStream stream, TextStream::Open(path, options_.encoding));
+    ASSIGN_OR_RETURN(TextStream stream,
+                     TextStream::Open(path, options_.encoding));
     const bool is_mead = IsMeadCluster(path);
     const std::string cluster = is_mead || options_.cluster_per_file
                                     ? UnpackedName(path).stem().native()
@@ -142,7 +143,8 @@ class InputReader {
     }
     Document document = {
         .cluster = cluster, .metadata = {.id = id}, .origin = stream.name()};
-    if (const std::string time = TimeInFileName(path, options_); !time.empty()) {
+    if (const std::string time = TimeInFileName(path, options_);
+        !time.empty()) {
       const absl::StatusOr<Timestamp> read = TimeReader(options_).Read(time);
       RETURN_IF_ERROR(WithContext(read.status(), document.origin));
       document.metadata.time = *read;
@@ -166,7 +168,8 @@ class InputReader {
   }
 
   absl::Status ReadRecords(TextStream& stream, InputFormat format,
-                           const Path& real_folder, const std::string& cluster) {
+                           const Path& real_folder,
+                           const std::string& cluster) {
     const auto load = [&](absl::string_view path, Document& document) {
       // Manifests written on Windows have backslashes.
       return LoadText(real_folder, absl::StrReplaceAll(path, {{"\\", "/"}}),
@@ -186,13 +189,15 @@ class InputReader {
     return builder.Finish();
   }
 
-  absl::Status LoadText(const Path& from, const Path& path, Document& document) {
+  absl::Status LoadText(const Path& from, const Path& path,
+                        Document& document) {
     const bool lacks_extension =
         !IsRegularFile(from / path) && IsRegularFile(from / path += ".txt");
     ASSIGN_OR_RETURN(
         const Path real,
         scope_.Resolve(from, lacks_extension ? Path(path) += ".txt" : path));
-    ASSIGN_OR_RETURN(TextStream stream, TextStream::Open(real, options_.encoding));
+    ASSIGN_OR_RETURN(TextStream stream,
+                     TextStream::Open(real, options_.encoding));
     ASSIGN_OR_RETURN(document.text, stream.ReadAll());
     if (document.metadata.id.empty()) document.metadata.id = IdOfFile(path);
     if (is_folder_) listed_files_.insert(real.native());

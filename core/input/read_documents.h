@@ -15,8 +15,8 @@ using DocumentFn = absl::FunctionRef<absl::Status(Document)>;
 
 // Hands each document of `inputs` (files, folders, or "-" for standard input)
 // to `consume`, without holding them all. Every document has a cluster, an id
-// and an origin; their order is not always that of the input. Stops at the first error; its own name the file, the line and
-// the cause.
+// and an origin; their order is not always that of the input. Stops at the
+// first error; its own name the file, the line and the cause.
 absl::Status ReadDocuments(absl::Span<const std::string> inputs,
                            const InputOptions& options, DocumentFn consume);
 

@@ -42,7 +42,9 @@ class RowParser {
         absl::StrCat("a row may have at most ", kMaxColumns, " cells"));
   }
 
-  absl::Span<const std::string> cells() const { return {cells_.data(), count_}; }
+  absl::Span<const std::string> cells() const {
+    return {cells_.data(), count_};
+  }
 
   // How many cells there are, up to the last that is not blank.
   size_t FilledCount() const {
@@ -67,7 +69,8 @@ class RowParser {
 
   absl::StatusOr<size_t> ParseCell(size_t start, std::string& cell) {
     const size_t open = SkipSpaces(start);
-    if (open == text_.size() || text_[open] != '"') return ParseBare(start, cell);
+    if (open == text_.size() || text_[open] != '"')
+      return ParseBare(start, cell);
     const size_t close = ParseQuoted(open, cell);
     const size_t end = SkipSpaces(std::min(close + 1, text_.size()));
     const bool is_closed = close < text_.size();
@@ -139,6 +142,7 @@ Header FindHeader(const TextStream& stream, const InputOptions& options,
   for (const char separator : {',', ';', '\t', '|'}) {
     RowParser parser(separator);
     size_t offset = 0;
+    size_t widest_above = 0;
     for (int row = 0; row < most_rows; ++row) {
       const absl::string_view rest = stream.window().substr(offset);
       const size_t size = parser.Parse(rest, stream.at_end()).value_or(0);
@@ -146,9 +150,13 @@ Header FindHeader(const TextStream& stream, const InputOptions& options,
       const Columns columns(parser.cells(), options);
       Header header = {offset, separator, parser.cells().size()};
       header.has_text = columns.Find(Field::kText).has_value();
-      if (header.has_text || columns.Find(Field::kPath)) {
+      // A row of data may have one cell that reads "text" or "file".
+      const bool is_credible =
+          columns.field_count() > 1 || parser.FilledCount() > widest_above;
+      if (is_credible && (header.has_text || columns.Find(Field::kPath))) {
         header.fields = columns.field_count();
       }
+      widest_above = std::max(widest_above, parser.FilledCount());
       // Prose has commas too, so only the first row competes on width.
       if ((header.fields > 0 || row == 0) && header.Rank() > best.Rank()) {
         best = header;
@@ -163,7 +171,8 @@ Header FindHeader(const TextStream& stream, const InputOptions& options,
 // Parses the next row that is not blank, and returns its size; 0 at the end.
 absl::StatusOr<size_t> ParseNextRow(TextStream& stream, RowParser& parser) {
   while (!stream.window().empty() || !stream.at_end()) {
-    absl::StatusOr<size_t> size = parser.Parse(stream.window(), stream.at_end());
+    absl::StatusOr<size_t> size =
+        parser.Parse(stream.window(), stream.at_end());
     if (!size.ok()) return stream.Error(size.status().message());
     if (*size == 0) {
       RETURN_IF_ERROR(stream.Extend());

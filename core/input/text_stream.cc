@@ -21,7 +21,8 @@ constexpr absl::string_view kByteOrderMark = "\uFEFF";
 
 // Files that people may take for inputs, by their first bytes.
 constexpr std::pair<absl::string_view, absl::string_view> kForeignFormats[] = {
-    {"PK\x03\x04", "a zip, Word or Excel file; unpack it, or save it as text or CSV"},
+    {"PK\x03\x04",
+     "a zip, Word or Excel file; unpack it, or save it as text or CSV"},
     {"\xD0\xCF\x11\xE0", "a Word or Excel file; save it as text or CSV"},
     {"%PDF-", "a PDF file; save it as text"},
     {"PAR1\x15", "a Parquet file; save it as JSON Lines or CSV"},
@@ -63,7 +64,8 @@ absl::StatusOr<TextStream> TextStream::Open(const Path& path,
     }
   }
   if (absl::StrContains(start.substr(0, 4), '\0') ||
-      (start.size() > 262 && start.substr(257, 6) == absl::string_view("ustar\0", 6))) {
+      (start.size() > 262 &&
+       start.substr(257, 6) == absl::string_view("ustar\0", 6))) {
     return absl::InvalidArgumentError(absl::StrCat(
         name, " is not text; if it is UTF-16, say --encoding utf-16le"));
   }
@@ -77,11 +79,10 @@ absl::StatusOr<TextStream> TextStream::Open(const Path& path,
 
 absl::Status TextStream::Extend() {
   if (size_ > kMaxRecordBytes) {
-    return Error(absl::StrCat("this document goes on for over ",
-                              FormatBytes(kMaxRecordBytes),
-                              ", and a text may have at most ",
-                              FormatBytes(kMaxTextBytes),
-                              "; is a quote, bracket or tag left open?"));
+    return Error(absl::StrCat(
+        "this document goes on for over ", FormatBytes(kMaxRecordBytes),
+        ", and a text may have at most ", FormatBytes(kMaxTextBytes),
+        "; is a quote, bracket or tag left open?"));
   }
   RETURN_IF_ERROR(WithContext(bytes_.Extend(), Place()));
   return Validate();

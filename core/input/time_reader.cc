@@ -12,11 +12,13 @@
 namespace docdyn {
 namespace {
 
-absl::string_view TimeAdvice(absl::string_view text, const absl::Status& error) {
+absl::string_view TimeAdvice(absl::string_view text,
+                             const absl::Status& error) {
   if (absl::IsFailedPrecondition(error)) {
     return "say --date-order dmy, mdy or ymd";
   }
-  if (double days = 0; absl::SimpleAtod(text, &days) && days >= 1e4 && days < 1e5) {
+  if (double days = 0;
+      absl::SimpleAtod(text, &days) && days >= 1e4 && days < 1e5) {
     return "if it is a spreadsheet's day number, format the column as dates; "
            "if seconds, say --time-format %s";
   }
@@ -28,8 +30,8 @@ absl::string_view TimeAdvice(absl::string_view text, const absl::Status& error) 
 
 bool IsMissing(absl::string_view cell) {
   constexpr absl::string_view kWords[] = {
-      "",     "-",   "?",    "\\N",  "#N/A",    "n/a",    "na",
-      "nan",  "nat", "n.d.", "none", "null", "undated", "unknown"};
+      "",    "-",   "?",    "\\N",  "#N/A", "n/a",     "na",
+      "nan", "nat", "n.d.", "none", "null", "undated", "unknown"};
   return std::ranges::any_of(kWords, [&](absl::string_view word) {
     return absl::EqualsIgnoreCase(cell, word);
   });
@@ -82,7 +84,8 @@ std::string TimeReader::Combine(absl::string_view date,
   const bool is_clock = absl::StrContains(time.substr(0, 3), ':');
   if (is_clock && IsMissing(date)) return "";
   std::string both = absl::StrCat(date, " ", time);
-  return !is_clock && absl::IsInvalidArgument(Parse(both, options_.date_order).status())
+  return !is_clock && absl::IsInvalidArgument(
+                          Parse(both, options_.date_order).status())
              ? std::string(time)
              : both;
 }

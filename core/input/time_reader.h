@@ -28,7 +28,8 @@ class TimeReader {
   std::string Combine(absl::string_view date, absl::string_view time) const;
 
  private:
-  absl::StatusOr<Timestamp> Parse(absl::string_view text, DateOrder order) const;
+  absl::StatusOr<Timestamp> Parse(absl::string_view text,
+                                  DateOrder order) const;
   absl::Status Learn(absl::string_view text);
 
   const InputOptions& options_;

@@ -42,8 +42,8 @@ uint64_t WhiteSpaceBits(const char* block) {
     };
     const uint64_t spaces = (at_least('\t') ^ at_least('\r' + 1)) |
                             (at_least(' ') ^ at_least(' ' + 1));
-    bits |= (spaces & ~bytes & 0x80 * kEachByte) * kGatherTopBits >> 56
-                                                                << offset;
+    bits |=
+        (spaces & ~bytes & 0x80 * kEachByte) * kGatherTopBits >> 56 << offset;
   }
   return bits;
 }
@@ -239,7 +239,8 @@ TokenizedTexts Tokenize(absl::Span<const absl::string_view> texts,
   numbered.reserve(texts.size());
   for (std::optional<Shard>& shard : shards) {
     if (&shard->pool() != &pool) shard->MoveInto(pool);
-    numbered.insert(numbered.end(), shard->texts().begin(), shard->texts().end());
+    numbered.insert(numbered.end(), shard->texts().begin(),
+                    shard->texts().end());
   }
   return Canonicalize(numbered, pool);
 }

@@ -166,7 +166,9 @@ constexpr auto kByteTraits = [] {
   std::array<uint8_t, 256> traits = {};
   for (int byte = 0; byte < 256; ++byte) {
     if ((byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9')) continue;
-    traits[byte] = byte >= 0x80 ? kNotAscii : byte <= ' ' ? kMaySplit : kMayChange;
+    traits[byte] = byte >= 0x80  ? kNotAscii
+                   : byte <= ' ' ? kMaySplit
+                                 : kMayChange;
   }
   return traits;
 }();
@@ -191,11 +193,9 @@ void SplitWords(absl::string_view text, Tokenizer tokenizer, WordFn emit) {
     const std::string folded = Fold(word);
     if (!folded.empty()) emit(folded);
   };
-  SplitByRole(Compose(text),
-              [&](absl::string_view word, Role role) {
-                role == Role::kUnspaced ? SplitByDictionary(word, fold)
-                                        : fold(word);
-              });
+  SplitByRole(Compose(text), [&](absl::string_view word, Role role) {
+    role == Role::kUnspaced ? SplitByDictionary(word, fold) : fold(word);
+  });
 }
 
 }  // namespace docdyn

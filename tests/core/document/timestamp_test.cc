@@ -109,8 +109,9 @@ TEST(TimestampTest, AgreesWithAbseilOnRandomInstants) {
 
 TEST(TimestampTest, WhateverIsReadSurvivesFormatting) {
   const std::vector<std::string> parts = {
-      "2002", "04", "18", "9", "0", "9999", "-", "-", "/",    ":",         ".",
-      " ",    "T",  "Z",  "+", "pm", "Apr", "(", "年", "\xFF", "2002-04-18T"};
+      "2002", "04", "18",  "9", "0",  "9999", "-",
+      "-",    "/",  ":",   ".", " ",  "T",    "Z",
+      "+",    "pm", "Apr", "(", "年", "\xFF", "2002-04-18T"};
   std::mt19937 random(1);
   int accepted = 0;
   for (int trial = 0; trial < 100000; ++trial) {

@@ -29,16 +29,18 @@ TEST(FolderTest, SubfoldersAreClustersAndNamesGiveDates) {
 
 TEST(FolderTest, AManifestDatesTheFilesThatItLists) {
   const TempFolder folder;
-  for (const char* name : {"a/1.txt", "a/2.txt", "a/3.txt"}) folder.Write(name, name);
+  for (const char* name : {"a/1.txt", "a/2.txt", "a/3.txt"})
+    folder.Write(name, name);
   folder.Write("z.csv", "File,Date\na\\1.txt,2001\na/2,2002\n");
-  EXPECT_THAT(Outline(ReadAll({folder.path()})),
-              ElementsAre("a|3||a/3.txt", "a|a/1|2001|a/1.txt", "a|a/2|2002|a/2.txt"));
+  EXPECT_THAT(
+      Outline(ReadAll({folder.path()})),
+      ElementsAre("a|3||a/3.txt", "a|a/1|2001|a/1.txt", "a|a/2|2002|a/2.txt"));
 }
 
 TEST(FolderTest, FilesNamedOneByOneShareACluster) {
   const TempFolder folder;
-  const std::vector<std::string> inputs = {folder.Write("1850.txt", "a"),
-                                           folder.Write("b.csv", "id,text\n1,b")};
+  const std::vector<std::string> inputs = {
+      folder.Write("1850.txt", "a"), folder.Write("b.csv", "id,text\n1,b")};
   EXPECT_THAT(Outline(ReadAll(inputs)), ElementsAre("all|1850||a", "all|1||b"));
   EXPECT_THAT(
       Outline(ReadAll(inputs, {.time_format = "%Y", .cluster_per_file = true})),
@@ -67,7 +69,8 @@ TEST(FolderTest, FindsDatesButNotSerialNumbersInNames) {
 
 class ScopeTest : public testing::Test {
  protected:
-  ReadResult ReadPath(const std::string& path, const InputOptions& options = {}) {
+  ReadResult ReadPath(const std::string& path,
+                      const InputOptions& options = {}) {
     return ReadAll({folder_.Write("in/a.csv", "id,path\n1," + path)}, options);
   }
 
@@ -82,10 +85,12 @@ TEST_F(ScopeTest, APathStaysUnderTheInputsFolder) {
   for (const std::string path :
        {"../inner/secret", secret_.c_str(), "link", "up/inner/secret"}) {
     EXPECT_ERROR(ReadPath(path), kPermissionDenied, "--allow-folder");
-    EXPECT_THAT(Outline(ReadPath(path, {.allowed_folders = {secret_.parent_path()}})),
-                ElementsAre("all|1||private"));
+    EXPECT_THAT(
+        Outline(ReadPath(path, {.allowed_folders = {secret_.parent_path()}})),
+        ElementsAre("all|1||private"));
   }
-  for (const std::string path : {"sub/text", inside_.c_str(), "up/in/sub/text"}) {
+  for (const std::string path :
+       {"sub/text", inside_.c_str(), "up/in/sub/text"}) {
     EXPECT_THAT(Outline(ReadPath(path)), ElementsAre("all|1||public"));
   }
 }
@@ -105,8 +110,11 @@ TEST_F(ScopeTest, APathMustBeARegularFile) {
 TEST(SamplesTest, EveryFileAsSavedIsRead) {
   SKIP_WITHOUT_SHARED_DATA();
   const std::map<std::string, std::pair<int, int>> counts = {
-      {"csv/nhc_discus_mitch.csv", {12, 12}}, {"mead-GA3", {3, 0}},
-      {"nhc_text", {3, 0}}, {"reut2-ferry.sgm", {11, 11}}, {"text_dir", {3, 3}}};
+      {"csv/nhc_discus_mitch.csv", {12, 12}},
+      {"mead-GA3", {3, 0}},
+      {"nhc_text", {3, 0}},
+      {"reut2-ferry.sgm", {11, 11}},
+      {"text_dir", {3, 3}}};
   for (const auto& [name, expected] : counts) {
     ASSERT_OK_AND_ASSIGN(const auto documents,
                          ReadAll({SharedFolder() / "data/as-saved" / name}));
@@ -115,7 +123,8 @@ TEST(SamplesTest, EveryFileAsSavedIsRead) {
       dated += document.metadata.time ? 1 : 0;
       EXPECT_GT(document.text.size(), 100) << document.origin;
     }
-    EXPECT_EQ(std::pair(static_cast<int>(documents.size()), dated), expected) << name;
+    EXPECT_EQ(std::pair(static_cast<int>(documents.size()), dated), expected)
+        << name;
   }
 }
 

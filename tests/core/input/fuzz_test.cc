@@ -12,7 +12,8 @@
 namespace docdyn {
 namespace {
 
-std::string RandomParts(const Lines& parts, size_t count, std::mt19937& random) {
+std::string RandomParts(const Lines& parts, size_t count,
+                        std::mt19937& random) {
   std::string text;
   for (size_t i = 0; i < count; ++i) text += parts[random() % parts.size()];
   return text;
@@ -20,8 +21,8 @@ std::string RandomParts(const Lines& parts, size_t count, std::mt19937& random) 
 
 // Long enough that records straddle the reader's window at many places.
 TEST(FuzzTest, WhatIsWrittenIsReadBack) {
-  const Lines parts = {"a", "é", "🙂", "\"", "\\", ",", ";",  "\t",
-                       "\n", " ", "{", "]",  "<",  "&", "NaN"};
+  const Lines parts = {"a",  "é", "🙂", "\"", "\\", ",", ";",  "\t",
+                       "\n", " ", "{",  "]",  "<",  "&", "NaN"};
   std::mt19937 random(1);
   std::string csv = "id;text\r\n";
   std::string json;
@@ -29,14 +30,16 @@ TEST(FuzzTest, WhatIsWrittenIsReadBack) {
   Lines expected;
   for (int id = 0; id < 20000; ++id) {
     const size_t length = random() % (id % 2000 == 0 ? 100000 : 20);
-    const std::string text = absl::StrCat("(", RandomParts(parts, length, random), ")");
+    const std::string text =
+        absl::StrCat("(", RandomParts(parts, length, random), ")");
     expected.push_back(absl::StrCat("all|", id, "||", text));
-    absl::StrAppend(&csv, id, ";\"", absl::StrReplaceAll(text, {{"\"", "\"\""}}),
-                    "\"\r\n");
+    absl::StrAppend(&csv, id, ";\"",
+                    absl::StrReplaceAll(text, {{"\"", "\"\""}}), "\"\r\n");
     absl::StrAppend(
         &json, R"({"id":)", id, R"(,"text":")",
         absl::StrReplaceAll(
-            text, {{"\"", "\\\""}, {"\\", "\\\\"}, {"\n", "\\n"}, {"\t", "\\t"}}),
+            text,
+            {{"\"", "\\\""}, {"\\", "\\\\"}, {"\n", "\\n"}, {"\t", "\\t"}}),
         "\"}\n");
     absl::StrAppend(&sgml, "<DOC><DOCNO>", id, "</DOCNO><TEXT>",
                     absl::StrReplaceAll(text, {{"&", "&amp;"}, {"<", "&lt;"}}),
@@ -49,8 +52,9 @@ TEST(FuzzTest, WhatIsWrittenIsReadBack) {
 }
 
 std::string Damage(std::string bytes, std::mt19937& random) {
-  const Lines parts = {"\"", "\\", ",", "\t", "\r", "\n", "{", "}",    "[", "<",
-                       ">",  "&#", ";", "=",  "'",  "/",  "9", "\xC3", {'\0'}};
+  const Lines parts = {"\"", "\\", ",", "\t",   "\r",  "\n", "{",
+                       "}",  "[",  "<", ">",    "&#",  ";",  "=",
+                       "'",  "/",  "9", "\xC3", {'\0'}};
   for (int edits = 1 + random() % 4; edits > 0; --edits) {
     const size_t place = random() % (bytes.size() + 1);
     const size_t removed = random() % 20 == 0 ? bytes.size() : random() % 3;
@@ -81,12 +85,14 @@ bool ExpectSoundOutcome(const Path& path) {
 
 TEST(FuzzTest, DamagedFilesGiveSoundDocumentsOrNameTheFile) {
   const std::string table =
-      "Title\nid,date,text,n\n1,18/04/2002,\"é \"\"b\"\"\n\",2\n2,1/2/2002,c,\n";
+      "Title\nid,date,text,n\n1,18/04/2002,\"é "
+      "\"\"b\"\"\n\",2\n2,1/2/2002,c,\n";
   const std::pair<Path, std::string> seeds[] = {
       {"a.csv", table},
       {"a.gz", Gzip(table)},
       {"a.tsv", absl::StrReplaceAll(table, {{",", "\t"}})},
-      {"a.json", R"([{"id": 1, "m": {"a": [1, NaN]}, "text": "é\"\u00e9"}, {"text": ""}])"},
+      {"a.json",
+       R"([{"id": 1, "m": {"a": [1, NaN]}, "text": "é\"\u00e9"}, {"text": ""}])"},
       {"a.sgm",
        "<DOC id='APW19990101.1'><DATE_TIME>01/02/1999</DATE_TIME><TEXT><P>é "
        "&#233;&lt;</TEXT></DOC><REUTERS NEWID=1><DATE>6-MAR-1987 15:21</DATE>"

@@ -47,8 +47,9 @@ TEST(JsonTest, ReadsPythonsNanAsNull) {
 
 TEST(JsonTest, OriginsTellItemsOnOneLineApart) {
   ASSERT_OK_AND_ASSIGN(const auto documents,
-                       ReadSaved("a.json", "\n"
-                                           R"([{"text": ""}, {"text": ""}])"));
+                       ReadSaved("a.json",
+                                 "\n"
+                                 R"([{"text": ""}, {"text": ""}])"));
   EXPECT_THAT(documents[1].origin, EndsWith("a.json line 2 (item 2)"));
 }
 

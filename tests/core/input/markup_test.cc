@@ -22,9 +22,10 @@ TEST(MarkupTest, ReadsTrec) {
 <DOC><DOCNO>LA010189-0001</DOCNO><TEXT></TEXT></DOC>)");
   EXPECT_THAT(
       Outline(documents),
-      ElementsAre("all|APW19980601.0003|1998-06-01T00:03:00Z|b",
-                  "all|APW19990101.0001|1999-01-01|AT&T & Café &UR; 1 < 2\nMore",
-                  "all|LA010189-0001||", "all|NYT_ENG_20041001.0001|2004-10-01|c"));
+      ElementsAre(
+          "all|APW19980601.0003|1998-06-01T00:03:00Z|b",
+          "all|APW19990101.0001|1999-01-01|AT&T & Café &UR; 1 < 2\nMore",
+          "all|LA010189-0001||", "all|NYT_ENG_20041001.0001|2004-10-01|c"));
   EXPECT_THAT(documents->front().metadata.extra,
               ElementsAre(Pair("title", "Title")));
 }
@@ -42,13 +43,15 @@ TEST(MarkupTest, ReadsReuters) {
                           "all|2|1987-03-31|Only a title"));
   InputOptions options;
   options.column(Field::kCluster) = "topics";
-  EXPECT_EQ(ReadSaved("a.sgm", contents, options).value()[0].cluster, "ship uk");
+  EXPECT_EQ(ReadSaved("a.sgm", contents, options).value()[0].cluster,
+            "ship uk");
 }
 
 TEST(MarkupTest, ReadsAMeadClusterByItsFileOrFolder) {
   const TempFolder folder;
   const Path list = folder.Write(
-      "GA.cluster", "<?xml version='1.0'?>\n<CLUSTER>\n<D DID='4' />\n</CLUSTER>");
+      "GA.cluster",
+      "<?xml version='1.0'?>\n<CLUSTER>\n<D DID='4' />\n</CLUSTER>");
   folder.Write("GA.config", "<MEAD-CONFIG/>");
   folder.Write("docsent/4.docsent",
                "<DOCSENT DID='4'><BODY><TEXT><S SNO='1'>One.</S>\n"

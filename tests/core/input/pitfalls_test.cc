@@ -77,15 +77,17 @@ void ExpectIdsSurviveNewick(const Lines& ids) {
   const Case study(rows, WithMethods({"tree"}));
   EXPECT_THAT(study.ids(), testing::UnorderedElementsAreArray(ids));
   const Tree& tree = study.result().trees.at(0).fit.tree;
-  ASSERT_OK_AND_ASSIGN(const Tree read,
-                       ParseNewick(FormatNewick(tree, study.ids()), study.ids()));
+  ASSERT_OK_AND_ASSIGN(
+      const Tree read,
+      ParseNewick(FormatNewick(tree, study.ids()), study.ids()));
   EXPECT_EQ(read.document, tree.document);
 }
 
 // rapidfuzz/RapidFuzz#302: a million rows exhausted memory.
 TEST(PitfallTest, AnOversizedJobsCostIsKnownBeforeItStarts) {
-  EXPECT_GT(EstimateCost(1'000'000, 500'000'000, WithMethods({"tree"})).memory_bytes,
-            1e12);
+  EXPECT_GT(
+      EstimateCost(1'000'000, 500'000'000, WithMethods({"tree"})).memory_bytes,
+      1e12);
 }
 
 // markvanderloo/stringdist#45: most of five billion distances went missing.
@@ -97,9 +99,9 @@ TEST(PitfallTest, CountsOfPairsDoNotOverflow) {
 
 // markvanderloo/stringdist#59: a long string crashed R.
 TEST(PitfallTest, BookLengthTextsGiveDistancesPastSixteenBits) {
-  const Case study({"a|2001|" + Numbered("w", 100'000),
-                    "b|2002|" + Numbered("w", 30'000)},
-                   WithMethods({"distance"}));
+  const Case study(
+      {"a|2001|" + Numbered("w", 100'000), "b|2002|" + Numbered("w", 30'000)},
+      WithMethods({"distance"}));
   EXPECT_EQ(study.Score("b"), 70'000);
 }
 
@@ -169,7 +171,8 @@ TEST(PitfallTest, PValuesAreProbabilitiesOrUndefined) {
   const auto correlate = [](int count, int (*length)(int)) {
     Lines rows;
     for (int i = 0; i <= count; ++i) {
-      rows.push_back(absl::StrCat(i, "|", 1800 + i, "|", Numbered("w", length(i))));
+      rows.push_back(
+          absl::StrCat(i, "|", 1800 + i, "|", Numbered("w", length(i))));
     }
     return Case(rows, WithMethods({"length"})).ranking().without_root;
   };
@@ -199,17 +202,20 @@ TEST(PitfallTest, AWordlessTextIsNamedEvenAsTheRoot) {
 // forTEXT/catma#332: whole Chinese clauses became single words.
 TEST(PitfallTest, OneHanCharacterIsOneEdit) {
   AnalysisOptions options = WithMethods({"distance"});
-  const Case study({"a|2001|我们在北京的café", "b||我们在南京的cafe\u0301"}, options);
+  const Case study({"a|2001|我们在北京的café", "b||我们在南京的cafe\u0301"},
+                   options);
   EXPECT_EQ(study.Score("b"), 1);
   options.tokenizer = Tokenizer::kWhitespace;
-  EXPECT_EQ(Case({"a|2001|我们 在 北京", "b||我们 在 上海"}, options).Score("b"), 1);
+  EXPECT_EQ(
+      Case({"a|2001|我们 在 北京", "b||我们 在 上海"}, options).Score("b"), 1);
 }
 
 // tla/stemmaweb#91: physical gaps were taken for omissions.
 TEST(PitfallTest, AFragmentIsFlagged) {
   Lines rows;
   for (int i = 0; i < 7; ++i) {
-    rows.push_back(absl::StrCat(i, "|", 2000 + i, "|", Numbered("w", i == 3 ? 10 : 200 + i)));
+    rows.push_back(absl::StrCat(i, "|", 2000 + i, "|",
+                                Numbered("w", i == 3 ? 10 : 200 + i)));
   }
   const Case study(rows, WithMethods({"tree"}));
   for (const DocumentResult& document : study.result().documents) {
@@ -220,8 +226,8 @@ TEST(PitfallTest, AFragmentIsFlagged) {
 // fhamborg/news-please#209: scraped dates lack time zones.
 TEST(PitfallTest, MixedZonesPrecisionsAndGapsAreComparedSoundly) {
   const Case study({"a|2002-04-18T14:00+02:00|p", "b|2002-04-18 12:00|p q",
-                    "c|Thu, 18 Apr 2002 09:00 EDT|p q r", "d|19 April 2002|p q r s",
-                    "e||p q r s t"},
+                    "c|Thu, 18 Apr 2002 09:00 EDT|p q r",
+                    "d|19 April 2002|p q r s", "e||p q r s t"},
                    WithMethods({"length"}));
   EXPECT_THAT(study.result().notes, Contains(HasSubstr("2 documents tie")));
   EXPECT_EQ(study.result().root, study.IndexOf("a"));

@@ -37,23 +37,25 @@ TEST(ColumnsTest, AMistypedFlagIsAnError) {
 
 TEST(ColumnsTest, OnlyAFieldsOwnNameBreaksATie) {
   EXPECT_ERROR(ReadSaved("a.csv", "text,created,published\na,1998,1999\n"),
-               kInvalidArgument, "could be the time; choose with --time-column");
+               kInvalidArgument,
+               "could be the time; choose with --time-column");
   EXPECT_THAT(Outline(ReadSaved("a.csv", "_id,id,body,Text\n1,2,a,b\n")),
               ElementsAre("all|2||b"));
 }
 
 TEST(ColumnsTest, ClustersAreComparedComposed) {
-  EXPECT_THAT(Outline(ReadSaved("a.csv", "cluster,id,text\ne\u0301 ,1,a\né,2,b")),
-              ElementsAre("é|1||a", "é|2||b"));
+  EXPECT_THAT(
+      Outline(ReadSaved("a.csv", "cluster,id,text\ne\u0301 ,1,a\né,2,b")),
+      ElementsAre("é|1||a", "é|2||b"));
 }
 
 TEST(DatesTest, JoinsDateAndTimeColumns) {
-  EXPECT_THAT(
-      Outline(ReadSaved("a.csv",
-                        "id,date,time,text\n1,2002-04-18,12:22,\n2,2002-04-18,,\n"
-                        "3,,12:22,\n4,2002-04-18,2002-04-18T10:00Z,\n")),
-      ElementsAre("all|1|2002-04-18T12:22:00Z|", "all|2|2002-04-18|", "all|3||",
-                  "all|4|2002-04-18T10:00:00Z|"));
+  EXPECT_THAT(Outline(ReadSaved(
+                  "a.csv",
+                  "id,date,time,text\n1,2002-04-18,12:22,\n2,2002-04-18,,\n"
+                  "3,,12:22,\n4,2002-04-18,2002-04-18T10:00Z,\n")),
+              ElementsAre("all|1|2002-04-18T12:22:00Z|", "all|2|2002-04-18|",
+                          "all|3||", "all|4|2002-04-18T10:00:00Z|"));
 }
 
 TEST(DatesTest, AFilesOtherDatesSettleTheOrder) {
@@ -72,9 +74,9 @@ TEST(DatesTest, OtherwiseAFlagDoes) {
   EXPECT_ERROR(ReadSaved("a.csv", table), kInvalidArgument,
                R"(a.csv line 2: cannot tell the day from the month in )"
                R"("01/02/2024"; say --date-order)");
-  EXPECT_THAT(
-      Outline(ReadSaved("a.csv", table, {.date_order = DateOrder::kMonthFirst})),
-      ElementsAre("all|1|2024-01-02|", "all|2|2024-05-13|"));
+  EXPECT_THAT(Outline(ReadSaved("a.csv", table,
+                                {.date_order = DateOrder::kMonthFirst})),
+              ElementsAre("all|1|2024-01-02|", "all|2|2024-05-13|"));
 }
 
 TEST(DatesTest, AnUnusualTimeTakesAFormat) {
@@ -89,8 +91,9 @@ TEST(IdsTest, MadeIdsAreDistinctAndIgnoreInputOrder) {
   const ReadResult documents =
       ReadSaved("a.csv", "text,time\na,2001\na,2001\na,2002\nb,\n");
   ASSERT_OK(documents);
-  EXPECT_EQ(Outline(documents),
-            Outline(ReadSaved("b.csv", "text,time\nb,\na,2001\na,2002\na,2001")));
+  EXPECT_EQ(
+      Outline(documents),
+      Outline(ReadSaved("b.csv", "text,time\nb,\na,2001\na,2002\na,2001")));
   std::set<std::string> ids;
   for (const Document& document : *documents) ids.insert(document.metadata.id);
   EXPECT_EQ(ids.size(), 4);

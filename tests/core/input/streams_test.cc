@@ -39,7 +39,8 @@ TEST(StreamTest, StandardInputMayBeAnyFormat) {
   for (const std::string contents :
        {"id,text\n1,a", R"([{"id": 1, "text": "a"}])",
         "<DOC><DOCNO>1</DOCNO><TEXT>a</TEXT></DOC>"}) {
-    EXPECT_THAT(Outline(ReadFromStandardInput(contents)), ElementsAre("all|1||a"));
+    EXPECT_THAT(Outline(ReadFromStandardInput(contents)),
+                ElementsAre("all|1||a"));
     EXPECT_THAT(Outline(ReadFromStandardInput(Gzip(contents))),
                 ElementsAre("all|1||a"));
   }
@@ -54,9 +55,9 @@ TEST(StreamTest, StandardInputHasNoFolderOfItsOwn) {
 }
 
 TEST(GzipTest, ReadsJoinedFiles) {
-  EXPECT_THAT(
-      Outline(ReadSaved("a.csv.gz", Gzip("id,text\n1,a\n") + Gzip("") + Gzip("2,b\n"))),
-      ElementsAre("all|1||a", "all|2||b"));
+  EXPECT_THAT(Outline(ReadSaved("a.csv.gz", Gzip("id,text\n1,a\n") + Gzip("") +
+                                                Gzip("2,b\n"))),
+              ElementsAre("all|1||a", "all|2||b"));
 }
 
 TEST(GzipTest, RefusesDamage) {
@@ -85,8 +86,10 @@ TEST(EncodingTest, InvalidBytesNameTheLineAndTheFlag) {
 TEST(EncodingTest, ConvertsWhatIsNamedOrMarked) {
   const Lines expected = {"all|1||“é”"};
   const InputOptions windows = {.encoding = "windows-1252"};
-  EXPECT_EQ(Outline(ReadSaved("a.csv", "id,text\n1,\x93\xE9\x94", windows)), expected);
-  EXPECT_EQ(Outline(ReadSaved("a.csv", "\uFEFFid,text\n1,“é”", windows)), expected);
+  EXPECT_EQ(Outline(ReadSaved("a.csv", "id,text\n1,\x93\xE9\x94", windows)),
+            expected);
+  EXPECT_EQ(Outline(ReadSaved("a.csv", "\uFEFFid,text\n1,“é”", windows)),
+            expected);
   EXPECT_EQ(Outline(ReadSaved("a.txt", AsUtf16(u"\uFEFFid\ttext\r\n1\t“é”"))),
             expected);
   EXPECT_ERROR(ReadSaved("a.csv", AsUtf16(u"id,text")), kInvalidArgument,

@@ -13,10 +13,12 @@ TEST(TableTest, FilesAsPeopleSaveThemGiveTheCleanResult) {
   for (const char* contents : {
            "id,time,text\n1,2002,\"a, \"\"b\"\"\nc\"\n2,,d\n",
            "id,time,text\r1,2002,\"a, \"\"b\"\"\nc\"\r2,NA,d",
-           "\uFEFFID;Date;Body\r\n1;2002;\"a, \"\"b\"\"\r\nc\"\r\n;;\r\n2;;d\r\n",
+           "\uFEFFID;Date;Body\r\n1;2002;\"a, "
+           "\"\"b\"\"\r\nc\"\r\n;;\r\n2;;d\r\n",
            "sep=|\nid|time|text|\n1|2002|\"a, \"\"b\"\"\nc\"|\n2||d\n",
            "Text\nFile,a.csv\n\nid,time,text\n1,2002,\"a, \"\"b\"\"\nc\"\n2,,d",
-           "\tFull Text \tPublished_At\tDoc ID\n\t\"a, \"\"b\"\"\nc\"\t2002\t1\n"
+           "\tFull Text \tPublished_At\tDoc ID\n\t\"a, "
+           "\"\"b\"\"\nc\"\t2002\t1\n"
            " \n\td\tnull\t2\n",
            "\"id\", \"time\", \"text\"\n1, 2002, \"a, \"\"b\"\"\nc\" \n2, ,d\n",
        }) {
@@ -74,6 +76,8 @@ TEST(TableTest, ErrorsNameTheFileLineAndCause) {
   }
   EXPECT_ERROR(ReadSaved("a.csv", "key;words\n1;a, b, c\n"), kInvalidArgument,
                R"(("key", "words"); name its column with --text-column)");
+  EXPECT_ERROR(ReadSaved("a.csv", "words,kind\na,text\nb,text\n"),
+               kInvalidArgument, "line 1: found no text");
   EXPECT_ERROR(ReadSaved("a.csv", "id,text\n"), kInvalidArgument,
                "a.csv holds no documents");
 }

@@ -82,7 +82,8 @@ TEST(WordsTest, ChangingOneHanCharacterChangesOneWord) {
 }
 
 TEST(WordsTest, SegmentsScriptsWithoutSpaces) {
-  EXPECT_EQ(Words("東京のコンピューターは3台"), "東|京|の|コンピューター|は|3|台");
+  EXPECT_EQ(Words("東京のコンピューターは3台"),
+            "東|京|の|コンピューター|は|3|台");
   EXPECT_EQ(Words("Apple，Google和IBM"), "apple|google|和|ibm");
   EXPECT_EQ(Words("ฉันรักภาษาไทย"), "ฉัน|รัก|ภาษา|ไทย");
   EXPECT_EQ(Words("ฉันทำงาน"), Words("ฉัน ทำงาน"));
@@ -100,8 +101,9 @@ TEST(WordsTest, BlankAndPunctuationOnlyTextsHaveNoWords) {
 }
 
 TEST(WhitespaceTest, LeavesSuppliedTokensUntouched) {
-  EXPECT_EQ(Words(" The\tend. 北京\u3000e\u0301\u00A0--\n", Tokenizer::kWhitespace),
-            "The|end.|北京|e\u0301|--");
+  EXPECT_EQ(
+      Words(" The\tend. 北京\u3000e\u0301\u00A0--\n", Tokenizer::kWhitespace),
+      "The|end.|北京|e\u0301|--");
 }
 
 TEST(WhitespaceTest, AgreesWithAPlainSplit) {
