@@ -44,7 +44,8 @@ bool MoveChooser::Claim(const Topology& tree, const Move& move) {
       (marks_[fork] & kLosesChild)) {
     return false;
   }
-  if (tree.size[move.clade] * 32 >= tree.nodes()) {
+  constexpr int32_t kLargeIsOneIn = 16;
+  if (tree.size[move.clade] >= tree.nodes() / kLargeIsOneIn) {
     if (!AllOnPath(tree, fork, target, [&](int32_t branch) {
           return !(marks_[branch] & kIsCrossed);
         })) {

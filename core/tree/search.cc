@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
+#include "absl/container/flat_hash_map.h"
 #include "core/tree/moves.h"
 #include "core/tree/random.h"
 #include "core/tree/scanner.h"
@@ -19,8 +19,22 @@ struct Candidate {
   double sum_of_squares = 0;
 };
 
+// A round costs as much as a whole descent, and gains less the larger the tree.
 int RatchetRounds(size_t leaves, const FitOptions& options) {
-  return options.effort * std::min<size_t>(100, 10000 / leaves);
+  constexpr double kMostRounds = 150;
+  constexpr double kLargestWithMost = 100;
+  const double ratio = std::min(1.0, kLargestWithMost / leaves);
+  return static_cast<int>(options.effort *
+                          std::max(0.5, kMostRounds * ratio * std::sqrt(ratio)));
+}
+
+// A factor whose logarithm is about normal, with this deviation in bits.
+float RandomFactor(double deviation, Random& random) {
+  double sum = 0;
+  for (int draw = 0; draw < 3; ++draw) sum += 2 * random.Fraction() - 1;
+  const double bits = deviation * sum;
+  const double whole = std::floor(bits);
+  return std::ldexp(1 + bits - whole, static_cast<int>(whole));
 }
 
 class Search {
@@ -35,31 +49,38 @@ class Search {
         random_(options.seed) {}
 
   Topology Run(int rounds) {
-    Candidate best = {InsertLeaves()};
-    if (best.tree.leaves() < 4 || meter_.stopped()) return best.tree;
-    FirstVisit(best.tree);
-    Refit(objective_, best);
-    Descend(best);
+    Candidate current = {InsertLeaves()};
+    if (current.tree.leaves() < 4 || meter_.stopped()) return current.tree;
+    Visit(current);
+    Descend(current);
+
+    // Going on from a slightly worse tree leads out of a wide basin.
+    const double tolerated = 1 + 0.5 / current.tree.leaves();
+    Candidate best = current;
     Candidate trial;
-    Candidate current = best;
     for (int round = 0; round < rounds && !meter_.stopped(); ++round) {
-      trial = current;
-      if (!Shake(trial)) continue;
-      Refit(objective_, trial);
-      if (!Descend(trial)) continue;
+      Shake(current, trial.tree);
+      if (!Visit(trial)) {
+        if (!KNOB("KICK", 1)) continue;
+        Kick(current.tree, trial.tree);
+        if (!Visit(trial)) continue;
+      }
+      Descend(trial);
       if (trial.sum_of_squares < best.sum_of_squares) best = trial;
-      if (trial.sum_of_squares <
-          best.sum_of_squares * (1 + 0 / best.tree.leaves()) + 1e-300)
-        current = trial;
+      if (trial.sum_of_squares < current.sum_of_squares * tolerated) {
+        std::swap(current, trial);
+      }
     }
     return best.tree;
   }
 
  private:
+  // Adds the leaves in random order, a few at a time, each at its best place.
   Topology InsertLeaves() {
+    constexpr size_t kOldLeavesPerNew = 16;
     std::vector<int32_t> order = problem_.leaves();
-    for (size_t at = order.size(); at > 1; --at) {
-      std::swap(order[at - 1], order[random_.Below(at)]);
+    for (size_t left = order.size(); left > 1; --left) {
+      std::swap(order[left - 1], order[random_.Below(left)]);
     }
     std::vector<float> scratch(problem_.width());
     Topology tree = {
@@ -69,7 +90,7 @@ class Search {
         .length = {0, problem_.Row(order[0], scratch.data())[order[1]]}};
     for (size_t done = 2; done < order.size(); done = tree.leaves()) {
       const auto columns =
-          absl::MakeConstSpan(order).subspan(done, 1 + done / 16);
+          absl::MakeConstSpan(order).subspan(done, 1 + done / kOldLeavesPerNew);
       scanner_.PlaceNewLeaves(tree, objective_, columns, placements_);
       if (meter_.stopped()) break;
       draft_.Reset(tree);
@@ -83,24 +104,67 @@ class Search {
     return tree;
   }
 
-  void Refit(const Objective& objective, Candidate& candidate) {
-    candidate.sum_of_squares =
-        solver_.Solve(objective, {(int)2, 1e-6}, candidate.tree);
+  // Moves clades for as long as that helps, or until it reaches a topology from
+  // which the search has already descended.
+  void Descend(Candidate& current) {
+    constexpr int kMostSweeps = 100;
+    // A sweep that gains less than this share is the last.
+    const double enough = std::min(1e-8 * current.tree.leaves(), 1e-4);
+    for (int sweep = 0; sweep < kMostSweeps; ++sweep) {
+      const double before = current.sum_of_squares;
+      // Moves can undo each other's gains, but the best alone is sure to help.
+      for (auto moves = FindMoves(objective_, current);;
+           moves = moves.first(moves.size() / 2)) {
+        if (moves.empty() || meter_.stopped()) return;
+        Rearrange(current.tree, moves, next_.tree);
+        const bool is_new = Visit(next_);
+        if (!(next_.sum_of_squares < before)) continue;
+        if (!is_new) return;
+        break;
+      }
+      std::swap(current, next_);
+      if (current.sum_of_squares > before * (1 - enough)) return;
+    }
+  }
+
+  // The ratchet: makes the moves that would help if the leaves had other masses.
+  void Shake(const Candidate& from, Topology& result) {
+    shaken_ = objective_;
+    const double deviation = 1 + 3 * random_.Fraction();
+    for (const int32_t leaf : problem_.leaves()) {
+      shaken_.masses[leaf] *= RandomFactor(deviation, random_);
+    }
+    Rearrange(from.tree, FindMoves(shaken_, from), result);
+  }
+
+  // Moves a random clade to the middle of a random branch.
+  void Kick(const Topology& tree, Topology& result) {
+    const auto clade = static_cast<int32_t>(2 + random_.Below(tree.nodes() - 2));
+    auto branch = static_cast<int32_t>(
+        1 + random_.Below(tree.nodes() - 1 - tree.size[clade]));
+    if (branch >= clade) branch += tree.size[clade];
+    const Move move = {clade,
+                       {.branch = branch,
+                        .offset = tree.length[branch] / 2,
+                        .stem = tree.length[clade]}};
+    Rearrange(tree, {&move, 1}, result);
   }
 
   absl::Span<const Move> FindMoves(const Objective& objective,
-                                   const Candidate& candidate) {
-    scanner_.PlaceAllClades(candidate.tree, objective, placements_);
+                                   const Candidate& from) {
+    scanner_.PlaceAllClades(from.tree, objective, placements_);
     if (meter_.stopped()) return {};
-    return chooser_.Choose(candidate.tree, placements_,
-                           candidate.sum_of_squares * 1e-9 + 1e-20);
+    const double rounding_error = 1e-9 * from.sum_of_squares + 1e-20;
+    return chooser_.Choose(from.tree, placements_, rounding_error);
   }
 
+  // Also hangs the result from a random leaf, since only a clade that does not
+  // hold node 0 can move.
   void Rearrange(const Topology& tree, absl::Span<const Move> moves,
                  Topology& result) {
     int32_t top = 0;
     do {
-      top = random_.Below(tree.nodes());
+      top = static_cast<int32_t>(random_.Below(tree.nodes()));
     } while (tree.IsFork(top));
     draft_.Reset(tree);
     moves_.assign(moves.begin(), moves.end());
@@ -108,53 +172,30 @@ class Search {
     draft_.Build(top, result);
   }
 
-  bool FirstVisit(const Topology& tree) {
-    keys_.resize(tree.nodes());
+  // Sets the sum of squares, and returns whether the topology is new. Only then
+  // are its lengths fitted.
+  bool Visit(Candidate& candidate) {
+    constexpr Precision kRough = {.steps = 3, .tolerance = 1e-6};
+    const auto [visit, is_new] = visited_.try_emplace(Key(candidate.tree));
+    if (is_new) visit->second = solver_.Solve(objective_, kRough, candidate.tree);
+    candidate.sum_of_squares = visit->second;
+    return is_new;
+  }
+
+  // A hash of how the branches divide the leaves, wherever the top is.
+  uint64_t Key(const Topology& tree) {
+    sides_.resize(tree.nodes());
     for (int32_t node = 0; node < tree.nodes(); ++node) {
-      keys_[node] = tree.IsFork(node) ? 0 : Mix(tree.column[node] + 1);
+      sides_[node] = Mix(tree.column[node] - kFork);  // Zero for a fork.
     }
     for (int32_t node = tree.nodes() - 1; node > 0; --node) {
-      keys_[tree.parent[node]] ^= keys_[node];
+      sides_[tree.parent[node]] ^= sides_[node];
     }
     uint64_t key = 0;
     for (int32_t node = 1; node < tree.nodes(); ++node) {
-      key += Mix(std::min(keys_[node], keys_[node] ^ keys_[0]));
+      key += Mix(std::min(sides_[node], sides_[node] ^ sides_[0]));
     }
-    return visited_.insert(key).second;
-  }
-
-  bool Descend(Candidate& current) {
-    for (int sweep = 0; sweep < 100; ++sweep) {
-      absl::Span<const Move> moves = FindMoves(objective_, current);
-      for (;; moves = moves.first(moves.size() / 2)) {
-        if (moves.empty() || meter_.stopped()) return true;
-        Rearrange(current.tree, moves, next_.tree);
-        if (!FirstVisit(next_.tree)) return true;
-        Refit(objective_, next_);
-        if (next_.sum_of_squares < current.sum_of_squares) break;
-      }
-      const double gain = current.sum_of_squares - next_.sum_of_squares;
-      std::swap(current, next_);
-      if (gain < 1e-5 * current.sum_of_squares) break;
-    }
-    return true;
-  }
-
-  bool Shake(Candidate& candidate) {
-    shaken_ = objective_;
-    double sigma = 1 + 0 * random_.Fraction();
-    for (const int32_t leaf : problem_.leaves()) {
-      shaken_.masses[leaf] *= std::exp(
-          sigma * 2 *
-          (random_.Fraction() + random_.Fraction() + random_.Fraction() - 1.5));
-    }
-    for (int i = 0; i < 1; ++i) {
-      candidate.sum_of_squares =
-          solver_.Solve(shaken_, {(int)1, 0}, candidate.tree);
-      Rearrange(candidate.tree, FindMoves(shaken_, candidate), next_.tree);
-      std::swap(candidate, next_);
-    }
-    return FirstVisit(candidate.tree);
+    return key;
   }
 
   const Problem& problem_;
@@ -163,7 +204,7 @@ class Search {
   WorkMeter& meter_;
   Scanner scanner_;
   Random random_;
-  absl::flat_hash_set<uint64_t> visited_;
+  absl::flat_hash_map<uint64_t, double> visited_;
 
   // Kept between steps only for their memory.
   MoveChooser chooser_;
@@ -172,7 +213,7 @@ class Search {
   Objective shaken_;
   std::vector<Placement> placements_;
   std::vector<Move> moves_;
-  std::vector<uint64_t> keys_;
+  std::vector<uint64_t> sides_;
 };
 
 }  // namespace
@@ -184,7 +225,11 @@ Topology SearchTopologies(const Problem& problem, const FitOptions& options,
 }
 
 double SearchWork(size_t leaves, const FitOptions& options) {
-  return 7.5 * leaves * leaves * (10 + 6 * RatchetRounds(leaves, options));
+  // In passes over the matrix: a sweep is six to place and two to refit.
+  constexpr double kFirstDescent = 58;
+  constexpr double kRound = 38;
+  return (kFirstDescent + kRound * RatchetRounds(leaves, options)) * leaves *
+         leaves;
 }
 
 }  // namespace docdyn::fit
