@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 
 namespace docdyn::fit {
@@ -43,9 +44,7 @@ double LengthSolver::Solve(const Objective& objective, Precision precision,
     }
     equations_.Multiply(tree, next_.lengths, next_.gradient);
     if (meter_.stopped()) break;
-    if (step == 0 || !CombineWithLastStep(tree)) ScaleNextStep(tree);
-    sum = std::max(0.0, sum + 2 * Dot(gradient, last_.lengths) +
-                            Dot(last_.lengths, last_.gradient));
+    sum = std::max(0.0, sum - ChooseStep(tree));
     for (int32_t branch = 1; branch < tree.nodes(); ++branch) {
       const double length = tree.length[branch] + last_.lengths[branch];
       tree.length[branch] = length > kNegligibleLength ? length : 0;
@@ -72,53 +71,53 @@ bool LengthSolver::ChooseDirection(const Topology& tree,
   return -Dot(gradient, next_.lengths) > least_gain;
 }
 
-// The minimum in the plane of both directions, unless it breaks a bound.
-bool LengthSolver::CombineWithLastStep(const Topology& tree) {
+double LengthSolver::RoomFor(const Topology& tree, Blend blend) const {
+  double room = 1;
+  for (int32_t branch = 1; branch < tree.nodes(); ++branch) {
+    const double change =
+        blend.next * next_.lengths[branch] + blend.last * last_.lengths[branch];
+    if (tree.length[branch] + room * change < -kNegligibleLength) {
+      room = -tree.length[branch] / change;
+    }
+  }
+  return room;
+}
+
+// Heads for the minimum along the new direction, or for the minimum in its
+// plane with the last step: whichever gains more before it meets a bound.
+double LengthSolver::ChooseStep(const Topology& tree) {
+  const double next_slope = Dot(measures_.half_gradient, next_.lengths);
+  const double last_slope = Dot(measures_.half_gradient, last_.lengths);
   const double next_curvature = Dot(next_.lengths, next_.gradient);
   const double last_curvature = Dot(last_.lengths, last_.gradient);
   const double cross = Dot(next_.lengths, last_.gradient);
+  Blend best = {};
+  double best_gain = 0;
+  const auto consider = [&](Blend minimum) {
+    const double room = RoomFor(tree, minimum);
+    const double gain =
+        -(minimum.next * next_slope + minimum.last * last_slope) * room *
+        (2 - room);
+    if (gain > best_gain) {
+      best = {room * minimum.next, room * minimum.last};
+      best_gain = gain;
+    }
+  };
+  if (next_curvature > 0) consider({.next = -next_slope / next_curvature});
   const double determinant = next_curvature * last_curvature - cross * cross;
   constexpr double kParallel = 1e-10;
-  if (!(determinant > kParallel * next_curvature * last_curvature))
-    return false;
-  const double next_slope = Dot(measures_.half_gradient, next_.lengths);
-  const double last_slope = Dot(measures_.half_gradient, last_.lengths);
-  const double next_share =
-      (last_slope * cross - next_slope * last_curvature) / determinant;
-  const double last_share =
-      (next_slope * cross - last_slope * next_curvature) / determinant;
+  if (determinant > kParallel * std::abs(next_curvature * last_curvature)) {
+    consider(
+        {(last_slope * cross - next_slope * last_curvature) / determinant,
+         (next_slope * cross - last_slope * next_curvature) / determinant});
+  }
   for (int32_t branch = 1; branch < tree.nodes(); ++branch) {
-    if (tree.length[branch] + next_share * next_.lengths[branch] +
-            last_share * last_.lengths[branch] <
-        -kNegligibleLength) {
-      return false;
-    }
+    last_.lengths[branch] =
+        best.next * next_.lengths[branch] + best.last * last_.lengths[branch];
+    last_.gradient[branch] =
+        best.next * next_.gradient[branch] + best.last * last_.gradient[branch];
   }
-  SetLastStep(next_share, last_share);
-  return true;
-}
-
-// The minimum along the new direction, which is within the bounds up to one.
-void LengthSolver::ScaleNextStep(const Topology& tree) {
-  const double curvature = Dot(next_.lengths, next_.gradient);
-  double share = curvature > 0
-                     ? -Dot(measures_.half_gradient, next_.lengths) / curvature
-                     : 0;
-  for (int32_t branch = 1; branch < tree.nodes() && share > 1; ++branch) {
-    if (tree.length[branch] + share * next_.lengths[branch] < 0) {
-      share = -tree.length[branch] / next_.lengths[branch];
-    }
-  }
-  SetLastStep(share, 0);
-}
-
-void LengthSolver::SetLastStep(double next_share, double last_share) {
-  for (size_t at = 0; at < last_.lengths.size(); ++at) {
-    last_.lengths[at] =
-        next_share * next_.lengths[at] + last_share * last_.lengths[at];
-    last_.gradient[at] =
-        next_share * next_.gradient[at] + last_share * last_.gradient[at];
-  }
+  return best_gain;
 }
 
 }  // namespace docdyn::fit

@@ -46,13 +46,19 @@ class LengthSolver {
     std::vector<double> gradient;
   };
 
+  // How much of next_ and of last_ a step is made of.
+  struct Blend {
+    double next = 0;
+    double last = 0;
+  };
+
   // Sets next_.lengths, and returns whether it promises `least_gain`.
   bool ChooseDirection(const Topology& tree, absl::Span<const uint8_t> pinned,
                        double least_gain);
-  // Each sets last_ to the step to take.
-  bool CombineWithLastStep(const Topology& tree);
-  void ScaleNextStep(const Topology& tree);
-  void SetLastStep(double next_share, double last_share);
+  // Sets last_ to the step to take, and returns its gain.
+  double ChooseStep(const Topology& tree);
+  // How much of `blend`, up to all of it, keeps every length at zero or above.
+  double RoomFor(const Topology& tree, Blend blend) const;
 
   WorkMeter& meter_;
   NormalEquations equations_;

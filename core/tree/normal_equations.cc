@@ -9,7 +9,7 @@
 namespace docdyn::fit {
 namespace {
 
-constexpr size_t kMostShares = 64;
+constexpr size_t kMostShares = 32;
 constexpr size_t kLeastPairsPerShare = size_t{1} << 18;
 
 // A leaf has a strip for node 0, or one for each fork whose smaller child it
@@ -95,12 +95,17 @@ void NormalEquations::LayOut(const Topology& tree, const Objective& objective) {
 
 void NormalEquations::DivideIntoShares(size_t pairs) {
   shares_.resize(SharesFor(pairs));
+  // A leaf costs its pairs, and the reading of its whole row. The last leaf has
+  // no pairs of its own.
+  const size_t row_cost = problem_.width() / 4;
+  const auto last = static_cast<int32_t>(columns_.size()) - 1;
+  const size_t cost = pairs + last * row_cost;
   int32_t leaf = 0;
   for (size_t index = 0; index < shares_.size(); ++index) {
     shares_[index].first_leaf = leaf;
-    const size_t end_offset = pairs * (index + 1) / shares_.size();
-    while (first_strip_[leaf] < strips_.size() &&
-           strips_[first_strip_[leaf]].offset < end_offset) {
+    const size_t end_cost = cost * (index + 1) / shares_.size();
+    while (leaf < last &&
+           strips_[first_strip_[leaf]].offset + leaf * row_cost < end_cost) {
       ++leaf;
     }
     shares_[index].end_leaf = leaf;

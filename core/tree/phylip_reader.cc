@@ -36,16 +36,19 @@ enum class Names { kWord, kTenColumns, kBeforeTab };
 
 // Which parts of each row the file holds.
 struct Form {
+  const char* name;
   bool lower;
   bool diagonal;
   bool upper;
 };
 
-constexpr std::array<Form, 5> kForms = {{{true, true, true},
-                                         {true, false, false},
-                                         {true, true, false},
-                                         {false, false, true},
-                                         {false, true, true}}};
+constexpr std::array<Form, 5> kForms = {{
+    {"a square", true, true, true},
+    {"a lower triangle", true, false, false},
+    {"a lower triangle with its diagonal", true, true, false},
+    {"an upper triangle", false, false, true},
+    {"an upper triangle with its diagonal", false, true, true},
+}};
 
 bool IsBlank(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
@@ -172,8 +175,9 @@ class Attempt {
     }
     needs_floats_ = false;  // What was read may have been part of a name.
     return Malformed(absl::StrFormat(
-        "row %d (%s) has %s than the %d distances that it should", row + 1,
-        Quoted(labels_.back()), column < end ? "fewer" : "more", end - begin));
+        "row %d (%s) has too %s distances: in %s it needs %d", row + 1,
+        Quoted(labels_.back()), column < end ? "few" : "many", form_.name,
+        end - begin));
   }
 
   // Returns the next column, which is past `end` if the line holds too much.

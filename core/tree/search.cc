@@ -24,8 +24,8 @@ int RatchetRounds(size_t leaves, const FitOptions& options) {
   constexpr double kMostRounds = 150;
   constexpr double kLargestWithMost = 100;
   const double ratio = std::min(1.0, kLargestWithMost / leaves);
-  return static_cast<int>(options.effort *
-                          std::max(0.5, kMostRounds * ratio * std::sqrt(ratio)));
+  return static_cast<int>(
+      options.effort * std::max(0.5, kMostRounds * ratio * std::sqrt(ratio)));
 }
 
 // A factor whose logarithm is about normal, with this deviation in bits.
@@ -60,11 +60,7 @@ class Search {
     Candidate trial;
     for (int round = 0; round < rounds && !meter_.stopped(); ++round) {
       Shake(current, trial.tree);
-      if (!Visit(trial)) {
-        if (!KNOB("KICK", 1)) continue;
-        Kick(current.tree, trial.tree);
-        if (!Visit(trial)) continue;
-      }
+      if (!Visit(trial)) continue;
       Descend(trial);
       if (trial.sum_of_squares < best.sum_of_squares) best = trial;
       if (trial.sum_of_squares < current.sum_of_squares * tolerated) {
@@ -127,7 +123,8 @@ class Search {
     }
   }
 
-  // The ratchet: makes the moves that would help if the leaves had other masses.
+  // The ratchet: makes the moves that would help if the leaves had other
+  // masses.
   void Shake(const Candidate& from, Topology& result) {
     shaken_ = objective_;
     const double deviation = 1 + 3 * random_.Fraction();
@@ -135,19 +132,6 @@ class Search {
       shaken_.masses[leaf] *= RandomFactor(deviation, random_);
     }
     Rearrange(from.tree, FindMoves(shaken_, from), result);
-  }
-
-  // Moves a random clade to the middle of a random branch.
-  void Kick(const Topology& tree, Topology& result) {
-    const auto clade = static_cast<int32_t>(2 + random_.Below(tree.nodes() - 2));
-    auto branch = static_cast<int32_t>(
-        1 + random_.Below(tree.nodes() - 1 - tree.size[clade]));
-    if (branch >= clade) branch += tree.size[clade];
-    const Move move = {clade,
-                       {.branch = branch,
-                        .offset = tree.length[branch] / 2,
-                        .stem = tree.length[clade]}};
-    Rearrange(tree, {&move, 1}, result);
   }
 
   absl::Span<const Move> FindMoves(const Objective& objective,
@@ -175,9 +159,10 @@ class Search {
   // Sets the sum of squares, and returns whether the topology is new. Only then
   // are its lengths fitted.
   bool Visit(Candidate& candidate) {
-    constexpr Precision kRough = {.steps = 3, .tolerance = 1e-6};
+    constexpr Precision kRough = {.steps = 10, .tolerance = 3e-6};
     const auto [visit, is_new] = visited_.try_emplace(Key(candidate.tree));
-    if (is_new) visit->second = solver_.Solve(objective_, kRough, candidate.tree);
+    if (is_new)
+      visit->second = solver_.Solve(objective_, kRough, candidate.tree);
     candidate.sum_of_squares = visit->second;
     return is_new;
   }
