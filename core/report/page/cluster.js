@@ -49,8 +49,9 @@ function drawTreePanel({trees}) {
   const names = trees.map((tree) => tree.method);
   return choicePanel('tree', 'Fitch–Margoliash tree', names, (chosen) => [
     parseTree(trees[chosen]),
-    trees[chosen].error !== null && caption(
-        `Average percent standard deviation of the fit: ${trees[chosen].error.toFixed(1)}.`),
+    caption('Only depth ranks a document: branches are turned to follow the timeline.',
+        trees[chosen].error !== null &&
+            ` Average percent standard deviation of the fit: ${trees[chosen].error.toFixed(1)}.`),
   ]);
 }
 

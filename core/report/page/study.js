@@ -105,6 +105,8 @@ function drawFindings(study, group) {
   return [
     notice('', `The highest ${study.clusterCount > 1 ? 'median ' : ''}τ is ${decimal(highest)}, `,
         `from ${listOf(best)}. A τ of 1 is the true order, and 0 is chance.`),
+    scored.every((method) => method.significant === 0) &&
+        notice('warning', 'No method does significantly better than chance.'),
     weak.length > 0 && notice('warning', `${listOf(weak)} ${weak.length > 1 ? 'do' : 'does'} `,
         'no better than sorting by word count, as far as these documents can show.'),
   ];

@@ -1,5 +1,7 @@
 #include "core/output/results_file.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 
 #include <csignal>
@@ -170,6 +172,13 @@ TEST_F(ResultsFileTest, SurvivesAFailedWriteAtAnyStage) {
 TEST_F(ResultsFileTest, AFullDiskIsResourceExhausted) {
   EXPECT_ERROR(WriteSampleFile("/dev/full", {SampleResult("a", 4)}),
                kResourceExhausted, "No space left");
+}
+
+TEST_F(ResultsFileTest, NeedsNoFileLock) {
+  ASSERT_OK_AND_ASSIGN(const File holder, File::Open(path, O_RDWR | O_CREAT));
+  ASSERT_EQ(flock(holder.descriptor(), LOCK_EX), 0);
+  ASSERT_OK(WriteSampleFile(path, {SampleResult("a", 4)}));
+  ExpectContents(path, {SampleResult("a", 4)});
 }
 
 TEST_F(ResultsFileTest, OpensVersion1) {

@@ -52,9 +52,9 @@ void ExpectScenario(const std::vector<ClusterResult>& results,
 }
 
 TEST(BrowserTest, ShowsAStudyAndItsClusters) {
-  std::vector<ClusterResult> results;
+  std::vector<ClusterResult> results(14);
   for (int i = 0; i < 14; ++i) {
-    results.push_back(SampleResult(absl::StrFormat("c%02d", i), 20 - i));
+    results[i] = SampleResult(absl::StrFormat("c%02d", i), 20 - i);
   }
   results.push_back(FailedResult("failed"));
   results.push_back(SampleResult("large", 900));

@@ -38,6 +38,7 @@ function checkStudy() {
   const names = () => texts('.clusters tbody td:first-child');
   expectEqual(texts('.methods tbody td:first-child'), ['tree', 'tree-summ2', 'length baseline']);
   expectText('#study .warning', '1 cluster failed');
+  expectText('#study .warning', 'No method does significantly better than chance');
   expectText('#study .warning', 'no better than sorting by word count');
   expectText('#study .warning', 'little but length: tree in 15 of 17');
   expectEqual(names().length, 12);
