@@ -60,7 +60,7 @@ void FillPanel(const CladeBatch& batch, size_t width, float* panel) {
 
 // Two vectors for each node. The pass up leaves there the weight below the
 // node's branch and the pull of those leaves at its upper end. The pass down
-// replaces them with the whole pull and misfit at the node.
+// replaces them with the whole pull and misfit at each fork.
 class NodeSums {
  public:
   explicit NodeSums(double* sums) : sums_(sums) {}
@@ -118,6 +118,7 @@ void SearchDown(const Topology& tree, NodeSums sums, const int32_t* clades,
                 Placement* placements) {
   const int32_t nodes = tree.nodes();
   const int32_t* parents = tree.parent.data();
+  const int32_t* columns = tree.column.data();
   const double* lengths = tree.length.data();
   const Doubles zero = hn::Zero(kDoubles);
   const Doubles total = hn::Add(sums.First(0), sums.First(1));
@@ -142,9 +143,12 @@ void SearchDown(const Topology& tree, NodeSums sums, const int32_t* clades,
     const Doubles slope = hn::Sub(hn::Add(weight_below, weight_below), total);
     const Doubles tilt = hn::Sub(hn::Add(pull_below, pull_below), pull);
     const Doubles twice_tilt = hn::Add(tilt, tilt);
-    sums.Set(node, hn::Add(pull, hn::Mul(slope, length)),
-             hn::Add(misfit, hn::Mul(length, hn::Add(twice_tilt,
-                                                     hn::Mul(total, length)))));
+    if (columns[node] == kFork) {
+      sums.Set(
+          node, hn::Add(pull, hn::Mul(slope, length)),
+          hn::Add(misfit, hn::Mul(length, hn::Add(twice_tilt,
+                                                  hn::Mul(total, length)))));
+    }
 
     // The cost is convex along the branch, so it stays above its tangent.
     const Doubles pull_on_stem = hn::Max(pull, zero);
