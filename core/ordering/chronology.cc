@@ -20,10 +20,6 @@ constexpr size_t kMostPairwiseVersions = 500;
 // The share of the first call's progress that goes to comparing the texts.
 constexpr double kPreparationShare = 0.7;
 
-absl::Time WholeSeconds(absl::Time time) {
-  return absl::FromUnixSeconds(absl::ToUnixSeconds(time));
-}
-
 // Forgets the dates that would mislead: the contradicted ones, and that of a
 // root that must come first although others are older.
 void DropDoubtfulDates(const std::vector<bool>& contradicted, Clues& clues) {
@@ -142,7 +138,7 @@ absl::StatusOr<std::vector<Placement>> Chronology::Timeline(
     if (!estimate) continue;
     for (absl::Time* time :
          {&estimate->time, &estimate->earliest, &estimate->latest}) {
-      *time = WholeSeconds(std::max(*time, floor));
+      *time = std::max(*time, floor);
     }
   }
   std::ranges::sort(keys);
