@@ -129,7 +129,7 @@ absl::StatusOr<std::vector<Placement>> Chronology::Timeline(
   keys.reserve(size);
   for (size_t text = 0; text < size; ++text) {
     const Place place = places[version_of_[text]];
-    keys.emplace_back(!(root_is_named && text == root),
+    keys.emplace_back(!root_is_named || text != root,
                       times[text].value_or(scale.At(place.mean)), place.mean,
                       !times[text], text);
     if (times[text]) continue;

@@ -53,10 +53,10 @@ void PutSourcesFirst(const Sequencer& sequencer, const Clues& clues,
   // The latest place that leaves room for a text's dated descendants.
   std::vector<double> limits(places.size(),
                              std::numeric_limits<double>::infinity());
-  for (auto copy = copies.rbegin(); copy != copies.rend(); ++copy) {
-    double& limit = limits[copy->text];
-    if (clues.dates[copy->text]) limit = places[copy->text].mean;
-    limits[copy->source] = std::min(limits[copy->source], limit - kNudge);
+  for (size_t left = copies.size(); left > 0; --left) {
+    const auto [source, text] = copies[left - 1];
+    if (clues.dates[text]) limits[text] = places[text].mean;
+    limits[source] = std::min(limits[source], limits[text] - kNudge);
   }
   for (const auto [source, text] : copies) {
     if (clues.dates[text]) continue;

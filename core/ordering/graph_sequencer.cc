@@ -19,24 +19,109 @@ struct Anchor {
   double place = 0;
 };
 
+// The dated texts trade their places in `walk` until they are in order.
+std::vector<Anchor> FindAnchors(const Clues& clues,
+                                const std::vector<Place>& walk) {
+  std::vector<uint32_t> dated = DatedInOrder(clues.dates, walk);
+  if (clues.root_is_first && !clues.dates[clues.root]) {
+    dated.insert(dated.begin(), clues.root);
+  }
+  std::vector<double> places;
+  places.reserve(dated.size());
+  for (const uint32_t text : dated) places.push_back(walk[text].mean);
+  std::ranges::sort(places);
+  std::vector<Anchor> anchors;
+  anchors.reserve(dated.size());
+  for (size_t i = 0; i < dated.size(); ++i) {
+    anchors.push_back({dated[i], places[i]});
+  }
+  return anchors;
+}
+
+// How far in all the dated texts must move from their places in `walk`.
+double Disagreement(const Clues& clues, const std::vector<Place>& walk) {
+  double sum = 0;
+  for (const auto [text, place] : FindAnchors(clues, walk)) {
+    sum += std::abs(place - walk[text].mean);
+  }
+  return sum;
+}
+
+// Trusts `walk` as far as a regression on the anchors bears it out, and
+// interpolates along the links what that leaves unexplained.
+absl::StatusOr<std::vector<Place>> FitToAnchors(
+    const SparseRows& graph, const std::vector<Place>& walk,
+    absl::Span<const Anchor> anchors, const ProgressFn& progress) {
+  double mean_walk = 0;
+  double mean_place = 0;
+  for (const auto [text, place] : anchors) {
+    mean_walk += walk[text].mean / anchors.size();
+    mean_place += place / anchors.size();
+  }
+  // Starting from 1 makes a lone anchor leave the walk as it is.
+  double covariance = 1;
+  double variance = 1;
+  for (const auto [text, place] : anchors) {
+    const double offset = walk[text].mean - mean_walk;
+    covariance += offset * (place - mean_place);
+    variance += offset * offset;
+  }
+  const auto trend = [&](size_t text) {
+    return mean_place + covariance / variance * (walk[text].mean - mean_walk);
+  };
+  std::vector<std::optional<double>> fixed(graph.size());
+  for (const auto [text, place] : anchors) fixed[text] = place - trend(text);
+  ASSIGN_OR_RETURN(const auto corrections,
+                   SolveLaplacian(graph, std::move(fixed), 0, progress));
+  std::vector<Place> places(graph.size());
+  for (size_t text = 0; text < places.size(); ++text) {
+    // A text with no path to an anchor could lie anywhere.
+    places[text] = {trend(text) + corrections[text].value_or(0),
+                    corrections[text] ? 0.0 : graph.size()};
+  }
+  for (const auto [text, place] : anchors) places[text].mean = place;
+  return places;
+}
+
+// The root mean square error of every other anchor, when fitted to the rest.
+absl::StatusOr<double> HeldOutError(const SparseRows& graph,
+                                    const std::vector<Place>& walk,
+                                    absl::Span<const Anchor> anchors,
+                                    const ProgressFn& progress) {
+  std::vector<Anchor> kept;
+  for (size_t i = 0; i < anchors.size(); i += 2) kept.push_back(anchors[i]);
+  ASSIGN_OR_RETURN(const std::vector<Place> guessed,
+                   FitToAnchors(graph, walk, kept, progress));
+  double squares = 0;
+  for (size_t i = 1; i < anchors.size(); i += 2) {
+    const double error = guessed[anchors[i].text].mean - anchors[i].place;
+    squares += error * error;
+  }
+  return std::sqrt(squares / (anchors.size() - kept.size()));
+}
+
 class GraphSequencer : public Sequencer {
  public:
   explicit GraphSequencer(SparseRows similarities)
       : similarities_(std::move(similarities)), graph_(similarities_) {
-    for (Weighted& link : graph_.entries)
+    for (Weighted& link : graph_.entries) {
       link.weight = Conductance(link.weight);
+    }
   }
 
   absl::StatusOr<std::vector<Place>> Arrange(
       const Clues& clues, const ProgressFn& progress) override {
-    RETURN_IF_ERROR(WalkTo(clues.root, PartOf(progress, 0, 0.6)));
-    const std::vector<Anchor> anchors = Anchors(clues);
-    if (anchors.size() < 2) return walk_;
-    ASSIGN_OR_RETURN(std::vector<Place> places,
-                     Fit(anchors, PartOf(progress, 0.6, 0.8)));
-    ASSIGN_OR_RETURN(const double spread,
-                     HeldOutError(anchors, places, PartOf(progress, 0.8, 1)));
-    for (Place& place : places) place.spread = spread;
+    ASSIGN_OR_RETURN(const std::vector<Place> walk,
+                     BestWalk(clues, PartOf(progress, 0, 0.6)));
+    const std::vector<Anchor> anchors = FindAnchors(clues, walk);
+    if (anchors.size() < 2) return walk;
+    ASSIGN_OR_RETURN(
+        std::vector<Place> places,
+        FitToAnchors(graph_, walk, anchors, PartOf(progress, 0.6, 0.8)));
+    ASSIGN_OR_RETURN(
+        const double spread,
+        HeldOutError(graph_, walk, anchors, PartOf(progress, 0.8, 1)));
+    for (Place& place : places) place.spread = std::max(place.spread, spread);
     return places;
   }
 
@@ -45,85 +130,35 @@ class GraphSequencer : public Sequencer {
   }
 
  private:
-  absl::Status WalkTo(uint32_t root, const ProgressFn& progress) {
-    if (walk_root_ == root) return absl::OkStatus();
-    ASSIGN_OR_RETURN(walk_, PlacesByRandomWalk(graph_, root, progress));
-    walk_root_ = root;
-    return absl::OkStatus();
-  }
-
-  // The dated texts trade their places in the walk until they are in order.
-  std::vector<Anchor> Anchors(const Clues& clues) const {
-    std::vector<uint32_t> dated = DatedInOrder(clues.dates, walk_);
-    if (clues.root_is_first && !clues.dates[clues.root]) {
-      dated.insert(dated.begin(), clues.root);
+  absl::StatusOr<std::vector<Place>> BestWalk(const Clues& clues,
+                                              const ProgressFn& progress) {
+    if (root_ != clues.root) {
+      ASSIGN_OR_RETURN(
+          from_root_,
+          PlacesByRandomWalk(graph_, clues.root, PartOf(progress, 0, 0.5)));
+      root_ = clues.root;
     }
-    std::vector<double> places;
-    places.reserve(dated.size());
-    for (const uint32_t text : dated) places.push_back(walk_[text].mean);
-    std::ranges::sort(places);
-    std::vector<Anchor> anchors;
-    anchors.reserve(dated.size());
-    for (size_t i = 0; i < dated.size(); ++i) {
-      anchors.push_back({dated[i], places[i]});
+    if (clues.root_is_first) return from_root_;
+    // A walk from the root folds what came before it onto what came after. One
+    // back from the farthest connected text does not.
+    const auto farthest = std::ranges::max_element(
+        from_root_, {},
+        [](Place place) { return place.spread > 0 ? 0 : place.mean; });
+    ASSIGN_OR_RETURN(std::vector<Place> from_end,
+                     PlacesByRandomWalk(graph_, farthest - from_root_.begin(),
+                                        PartOf(progress, 0.5, 1)));
+    for (Place& place : from_end) {
+      if (place.spread == 0) place.mean = farthest->mean - place.mean;
     }
-    return anchors;
-  }
-
-  // Trusts the walk as far as a regression on the anchors bears it out, and
-  // interpolates along the links what that leaves unexplained.
-  absl::StatusOr<std::vector<Place>> Fit(absl::Span<const Anchor> anchors,
-                                         const ProgressFn& progress) const {
-    double mean_walk = 0;
-    double mean_place = 0;
-    for (const auto [text, place] : anchors) {
-      mean_walk += walk_[text].mean / anchors.size();
-      mean_place += place / anchors.size();
-    }
-    // Starting from 1 makes a lone anchor leave the walk as it is.
-    double covariance = 1;
-    double variance = 1;
-    for (const auto [text, place] : anchors) {
-      const double offset = walk_[text].mean - mean_walk;
-      covariance += offset * (place - mean_place);
-      variance += offset * offset;
-    }
-    const auto trend = [&](size_t text) {
-      return mean_place +
-             covariance / variance * (walk_[text].mean - mean_walk);
-    };
-    std::vector<std::optional<double>> fixed(graph_.size());
-    for (const auto [text, place] : anchors) fixed[text] = place - trend(text);
-    ASSIGN_OR_RETURN(const auto corrections,
-                     SolveLaplacian(graph_, std::move(fixed), 0, progress));
-    std::vector<Place> places(graph_.size());
-    for (size_t text = 0; text < places.size(); ++text) {
-      places[text].mean = trend(text) + corrections[text].value_or(0);
-    }
-    for (const auto [text, place] : anchors) places[text].mean = place;
-    return places;
-  }
-
-  // The root mean square error of every other anchor, when fitted to the rest.
-  absl::StatusOr<double> HeldOutError(absl::Span<const Anchor> anchors,
-                                      absl::Span<const Place> places,
-                                      const ProgressFn& progress) const {
-    std::vector<Anchor> kept;
-    for (size_t i = 0; i < anchors.size(); i += 2) kept.push_back(anchors[i]);
-    ASSIGN_OR_RETURN(const std::vector<Place> guessed, Fit(kept, progress));
-    double squares = 0;
-    for (size_t i = 1; i < anchors.size(); i += 2) {
-      const uint32_t text = anchors[i].text;
-      const double error = guessed[text].mean - places[text].mean;
-      squares += error * error;
-    }
-    return std::sqrt(squares / (anchors.size() - kept.size()));
+    const bool unfolds =
+        Disagreement(clues, from_end) <= Disagreement(clues, from_root_);
+    return unfolds ? from_end : from_root_;
   }
 
   SparseRows similarities_;
   SparseRows graph_;  // The same links, by conductance.
-  std::optional<uint32_t> walk_root_;
-  std::vector<Place> walk_;
+  std::optional<uint32_t> root_;
+  std::vector<Place> from_root_;
 };
 
 }  // namespace

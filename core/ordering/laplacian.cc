@@ -140,7 +140,11 @@ absl::StatusOr<std::vector<Place>> PlacesByRandomWalk(
   for (const std::optional<double>& value : solved) {
     steps.push_back(value.value_or(std::numeric_limits<double>::infinity()));
   }
-  return PlacesByValue(steps);
+  std::vector<Place> places = PlacesByValue(steps);
+  for (size_t node = 0; node < places.size(); ++node) {
+    if (!solved[node]) places[node].spread = graph.size();
+  }
+  return places;
 }
 
 }  // namespace docdyn

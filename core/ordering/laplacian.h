@@ -30,7 +30,7 @@ absl::StatusOr<std::vector<std::optional<double>>> SolveLaplacian(
 
 // Ranks the nodes by the expected length of a random walk to `root`. Similarity
 // to the root soon fades to nothing, but a chain of neighbours keeps measuring.
-// Nodes with no path to it share the last places.
+// Nodes with no path to it share the last places, and they alone have a spread.
 absl::StatusOr<std::vector<Place>> PlacesByRandomWalk(
     const SparseRows& graph, uint32_t root, const ProgressFn& progress);
 

@@ -44,8 +44,8 @@ TEST(FindParents, PrefersTheSourceOfAnExcerptToAShortStranger) {
   EXPECT_THAT(
       OrderedCluster({"a b c d e f g h i j k l", "x y z", "d e f", "", ""})
           .Parents(EveryNthDate(5, 1)),
-      testing::ElementsAre(NoParent(), NoParent(), IsParent(0, 9),
-                           NoParent(), NoParent()));
+      testing::ElementsAre(NoParent(), NoParent(), IsParent(0, 9), NoParent(),
+                           NoParent()));
 }
 
 TEST(FindFragments, FindsShortTextsEvenSideBySide) {
