@@ -12,7 +12,8 @@ namespace docdyn {
 struct ClusterCost {
   double distance_seconds = 0;
   double other_seconds = 0;
-  uint64_t memory_bytes = 0;  // At its peak in PreparedCluster, with a matrix.
+  // At its peak in PreparedCluster, with a matrix: an upper bound for prose.
+  uint64_t memory_bytes = 0;
   uint64_t matrix_bytes = 0;  // Of all its matrices, as stored.
 };
 
