@@ -21,7 +21,7 @@ CLI::Option* AddInputChoice(CLI::App& parser, const std::string& flag,
             choice = choices.at(name);
           },
           description)
-      ->check(CLI::IsMember(choices));
+      ->check(CLI::IsMember(choices).description(""));
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ void AddInputFlags(CLI::App& parser, InputOptions& options) {
                       {"mdy", DateOrder::kMonthFirst},
                       {"ymd", DateOrder::kYearFirst}},
                      options.date_order, "How to read a date like 01/02/03"),
-      "ORDER");
+      "dmy|mdy|ymd");
   add(parser.add_option("--time-format", options.time_format,
                         "For unusual times, a strptime format such as %y%m%d"),
       "FORMAT");
@@ -72,7 +72,7 @@ void AddInputFlags(CLI::App& parser, InputOptions& options) {
                       {"text", InputFormat::kText},
                       {"tsv", InputFormat::kTable}},
                      options.format, "If a file's name and start mislead"),
-      "FORMAT");
+      "json|csv|tsv|sgml|text");
   add(parser.add_option("--allow-folder", options.allowed_folders,
                         "A folder that paths in the input may lead into, "
                         "besides its own; may be repeated"),

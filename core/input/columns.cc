@@ -81,6 +81,13 @@ Columns::Columns(absl::Span<const std::string> names,
       time && keys[*time] == "time" && date != keys.end()) {
     date_ = date - keys.begin();
   }
+  // A year alone is a time, but beside a month it would lose part of one.
+  const auto year = std::ranges::find(keys, "year");
+  constexpr auto kTime = static_cast<size_t>(Field::kTime);
+  if (!places_[kTime] && options.columns[kTime].empty() && year != keys.end() &&
+      std::ranges::count(keys, "month") == 0) {
+    places_[kTime] = year - keys.begin();
+  }
   CollectExtras(names, keys);
 }
 

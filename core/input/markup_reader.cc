@@ -63,7 +63,8 @@ std::optional<UChar32> EntityValue(absl::string_view name) {
   UChar32 value = 0;
   const auto [end, error] =
       std::from_chars(name.begin(), name.end(), value, base);
-  if (error != std::errc() || end != name.end() || !U_IS_UNICODE_CHAR(value)) {
+  const bool is_character = U_IS_UNICODE_CHAR(value);
+  if (error != std::errc() || end != name.end() || !is_character) {
     return std::nullopt;
   }
   return value < ' ' ? '\n' : value;  // Wire services' control codes.

@@ -65,10 +65,13 @@ absl::StatusOr<std::vector<FolderEntry>> ListFolder(const Path& folder) {
     if (!IsClutter(entry->path())) entries.push_back(*entry);
   }
   RETURN_IF_ERROR(FileError(error.value(), "list", folder));
-  std::ranges::sort(entries, {}, [](const FolderEntry& entry) -> const auto& {
-    return entry.path().native();
-  });
-  std::ranges::stable_partition(entries, MayBeManifest);
+  const auto by_name = [](const FolderEntry& a, const FolderEntry& b) {
+    return a.path().native() < b.path().native();
+  };
+  const auto others =
+      std::partition(entries.begin(), entries.end(), MayBeManifest);
+  std::sort(entries.begin(), others, by_name);
+  std::sort(others, entries.end(), by_name);
   return entries;
 }
 

@@ -13,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
+#include "core/text/icu_support.h"
 
 namespace docdyn {
 namespace {
@@ -32,14 +33,13 @@ constexpr std::pair<absl::string_view, absl::string_view> kForeignFormats[] = {
     {"BZh91AY", "packed with bzip2; pipe it through bzcat"}};
 
 size_t ValidPrefixSize(absl::string_view text) {
-  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
-  size_t valid = 0;
-  for (size_t next = 0; next < text.size(); valid = next) {
-    UChar32 c = 0;
-    U8_NEXT(bytes, next, text.size(), c);
-    if (c < 0) break;
+  for (absl::string_view rest = text; !rest.empty();) {
+    const absl::string_view before = rest;
+    if (TakeCharacter(rest) == 0xFFFD && !absl::StartsWith(before, "\uFFFD")) {
+      return text.size() - before.size();
+    }
   }
-  return valid;
+  return text.size();
 }
 
 }  // namespace

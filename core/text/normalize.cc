@@ -11,6 +11,22 @@
 namespace docdyn {
 namespace {
 
+// Sorting a run of combining marks takes quadratic time, so text is normalised
+// in parts. They end where that changes nothing, except in a run of marks far
+// longer than any language has.
+size_t FirstPartSize(const icu::Normalizer2& normalizer,
+                     absl::string_view text) {
+  constexpr size_t kLeastBytes = 256;
+  size_t size = std::min(kLeastBytes, text.size());
+  while (size < text.size() && U8_IS_TRAIL(text[size])) ++size;
+  for (absl::string_view rest = text.substr(size);
+       !rest.empty() && size < 2 * kLeastBytes &&
+       !normalizer.hasBoundaryBefore(TakeCharacter(rest));) {
+    size = text.size() - rest.size();
+  }
+  return size;
+}
+
 std::string Normalize(const icu::Normalizer2* (*form)(UErrorCode&),
                       absl::string_view text) {
   UErrorCode error = U_ZERO_ERROR;
@@ -18,8 +34,12 @@ std::string Normalize(const icu::Normalizer2* (*form)(UErrorCode&),
   CheckIcu(error);
   std::string result;
   icu::StringByteSink<std::string> sink(&result);
-  normalizer->normalizeUTF8(0, icu::StringPiece(text.data(), text.size()), sink,
-                            nullptr, error);
+  while (!text.empty()) {
+    const size_t size = FirstPartSize(*normalizer, text);
+    normalizer->normalizeUTF8(0, icu::StringPiece(text.data(), size), sink,
+                              nullptr, error);
+    text.remove_prefix(size);
+  }
   CheckIcu(error);
   return result;
 }

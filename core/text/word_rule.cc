@@ -5,9 +5,7 @@
 #include <unicode/uchar.h>
 #include <unicode/uscript.h>
 #include <unicode/utext.h>
-#include <unicode/utf8.h>
 
-#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -92,16 +90,6 @@ inline Role RoleOf(UChar32 c) {
     known[c].store(role, std::memory_order_relaxed);
   }
   return role;
-}
-
-// Removes the first character of `text` and returns it.
-inline UChar32 TakeCharacter(absl::string_view& text) {
-  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
-  size_t length = 0;
-  UChar32 c = 0;
-  U8_NEXT_OR_FFFD(bytes, length, text.size(), c);
-  text.remove_prefix(length);
-  return c;
 }
 
 void SplitByDictionary(absl::string_view text, WordFn emit) {

@@ -58,6 +58,13 @@ TEST(DatesTest, JoinsDateAndTimeColumns) {
                           "all|3||", "all|4|2002-04-18T10:00:00Z|"));
 }
 
+TEST(DatesTest, AYearColumnIsTheLastResort) {
+  EXPECT_THAT(Outline(ReadSaved("a.csv", "id,Year,text\n1,1850,")),
+              ElementsAre("all|1|1850|"));
+  EXPECT_THAT(Outline(ReadSaved("a.csv", "id,year,date,text\n1,1850,1850-03,")),
+              ElementsAre("all|1|1850-03|"));
+}
+
 TEST(DatesTest, AFilesOtherDatesSettleTheOrder) {
   const std::string start = "id,date,text\n1,01/02/2024,\n";
   EXPECT_THAT(Outline(ReadSaved("a.csv", start + "2,13/02/2024,\n3,3/4/2024,")),

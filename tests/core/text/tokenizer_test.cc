@@ -71,6 +71,22 @@ TEST(WordsTest, ComposedEqualsDecomposed) {
   EXPECT_NE(Words("café"), Words("cafe"));
 }
 
+TEST(WordsTest, SoItIsInLongRunsWithoutSpaces) {
+  std::string composed;
+  std::string decomposed;
+  for (int i = 0; i < 1000; ++i) {
+    composed += i % 7 == 0 ? "한" : "ệ";
+    decomposed += i % 7 == 0 ? "\u1112\u1161\u11AB" : "e\u0302\u0323";
+  }
+  EXPECT_EQ(Words(decomposed), composed);
+}
+
+TEST(WordsTest, AMillionMarksOnOneLetterAreKept) {
+  std::string text = "q";
+  for (int i = 0; i < 500000; ++i) text += "\u0301\u0323";
+  EXPECT_EQ(Words(text).size(), text.size());
+}
+
 TEST(WordsTest, KeepsMarks) {
   EXPECT_EQ(Words("हिन्दी भाषा। किताब"), "हिन्दी|भाषा|किताब");
   EXPECT_EQ(Words("كَتَبَ، كُتُب"), "كَتَبَ|كُتُب");
