@@ -10,5 +10,4 @@ docdyn_simd_sources(kernels.cc transpose.cc)
 target_compile_definitions(docdyn_distance PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 # The plain loops around the kernels are written to be vectorised.
-target_compile_options(docdyn_distance PRIVATE -ftree-vectorize
-  $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+target_compile_options(docdyn_distance PRIVATE -O3)

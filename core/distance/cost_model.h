@@ -18,11 +18,11 @@ inline constexpr size_t kPanelLanes = 512;
 inline constexpr double kMyersCellSeconds = 2.0e-12;
 // The sliced kernel takes as long with any number of lanes as Myers' does with
 // this share of a full vector.
-inline constexpr double kSlicedBreakEven = 0.35;
+inline constexpr double kSlicedBreakEven = 0.45;
 // Putting a word into a SlicedTable takes as long as this many cells of Myers'.
 inline constexpr double kSlicedTableWordCells = 1200;
 // Per pair, whatever the lengths.
-inline constexpr double kPairSeconds = 1e-9;
+inline constexpr double kPairSeconds = 2e-9;
 
 // The time for a text of `text_words` against `lanes` lanes of `lane_words` in
 // all, the longest of which has `longest`.

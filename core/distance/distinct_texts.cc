@@ -1,6 +1,7 @@
 #include "core/distance/distinct_texts.h"
 
 #include <numeric>
+#include <utility>
 
 namespace docdyn {
 
@@ -8,8 +9,9 @@ DistinctTexts::DistinctTexts(const TokenCorpus& corpus)
     : indices_(corpus.size()) {
   std::vector<uint32_t> order(corpus.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {},
-                           [&](uint32_t text) { return corpus[text].size(); });
+  std::ranges::sort(order, {}, [&](uint32_t text) {
+    return std::pair(corpus[text].size(), text);
+  });
   for (const uint32_t text : order) {
     if (texts_.empty() || texts_.back() != corpus[text]) {
       texts_.push_back(corpus[text]);

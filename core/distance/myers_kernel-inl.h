@@ -27,9 +27,8 @@ class MyersKernel {
  public:
   static constexpr size_t kLanes = kVectorSize;
   static constexpr int64_t kLimbRows = 63;
-  // Enough independent limbs to hide the latency of one, if they fit in the
-  // registers.
-  static constexpr int64_t kStripLimbs = kVectorSize == 8 ? 6 : 4;
+  // Enough to hide the latency of one, and few enough for 16 registers.
+  static constexpr int64_t kStripLimbs = 4;
   static constexpr int64_t kStripRows = kStripLimbs * kLimbRows;
   static constexpr int64_t kStageRows = kStripRows;
   static constexpr size_t kStageVectors = 1;

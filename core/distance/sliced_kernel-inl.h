@@ -31,7 +31,7 @@ class SlicedKernel {
   static constexpr int64_t kStripRows = kVectorSize == 8 ? 8 : 4;
   static constexpr int64_t kStageRows = 32;
   static constexpr size_t kStageVectors = 2 * kStageRows;
-  static constexpr size_t kBatchColumns = 6144;
+  static constexpr size_t kBatchColumns = 5120;
 
   SlicedKernel(const SlicedTable& table, KernelMemory& memory)
       : table_(table), slots_(memory.slots.data()) {}
@@ -59,6 +59,7 @@ class SlicedKernel {
     const uint16_t* slots = slots_;
     const uint16_t* all_offsets = strip_->offsets.data();
     const uint64_t* vectors = strip_->vectors.data();
+    HWY_UNROLL(2)
     for (const Token word : words) {
       const uint16_t* offsets = all_offsets + slots[word] * kStripRows;
       Bits not_plus_above = hn::Load(kBits, horizontal);

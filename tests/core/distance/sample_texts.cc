@@ -1,8 +1,8 @@
 #include "tests/core/distance/sample_texts.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
-#include <utility>
 
 namespace docdyn {
 
@@ -28,7 +28,11 @@ TokenCorpus CorpusOf(const std::vector<Text>& texts) {
 
 Text SampleTexts::Fresh(size_t length) {
   Text text(length);
-  for (Token& word : text) word = Between(0, Between(0, vocabulary_ - 1));
+  for (Token& word : text) {
+    // Each octave of ranks is about as likely as any other: Zipf's law.
+    const size_t ranks = size_t{2} << Between(0, std::bit_width(vocabulary_));
+    word = Between(0, std::min<size_t>(ranks, vocabulary_) - 1);
+  }
   return text;
 }
 
@@ -36,7 +40,7 @@ std::vector<Text> SampleTexts::Unrelated(size_t count, size_t shortest,
                                          size_t longest) {
   std::vector<Text> texts(count);
   for (Text& text : texts) text = Fresh(Between(shortest, longest));
-  std::ranges::stable_sort(texts, {}, &Text::size);
+  std::ranges::sort(texts, {}, &Text::size);
   return texts;
 }
 
@@ -60,7 +64,7 @@ std::vector<Text> SampleTexts::Versions(size_t count, size_t length,
   while (texts.size() < count) {
     texts.push_back(Edited(texts[Between(0, texts.size() - 1)], edits, reach));
   }
-  std::ranges::stable_sort(texts, {}, &Text::size);
+  std::ranges::sort(texts, {}, &Text::size);
   return texts;
 }
 

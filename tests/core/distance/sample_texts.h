@@ -25,7 +25,7 @@ class SampleTexts {
 
   // A number from `low` to `high`.
   size_t Between(size_t low, size_t high) {
-    return low + random_() % (high - low + 1);
+    return std::uniform_int_distribution(low, high)(random_);
   }
 
   Text Fresh(size_t length);

@@ -1,0 +1,3 @@
+add_executable(distance_sweep distance_sweep.cc
+               ${PROJECT_SOURCE_DIR}/tests/core/distance/sample_texts.cc)
+target_link_libraries(distance_sweep PRIVATE docdyn::distance hwy::hwy)
