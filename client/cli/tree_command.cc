@@ -47,14 +47,7 @@ absl::Status CheckTreeFitsInMemory(size_t rows, uint64_t matrix_bytes) {
 
 absl::StatusOr<LabeledMatrix> ReadStoredMatrix(const TreeRequest& request) {
   ASSIGN_OR_RETURN(const ResultsFile file, ResultsFile::Open(request.matrix));
-  size_t cluster = 0;
-  if (request.cluster) {
-    ASSIGN_OR_RETURN(cluster, file.FindCluster(*request.cluster));
-  } else if (file.info().cluster_count != 1) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        Quoted(request.matrix.string()), " holds ", file.info().cluster_count,
-        " clusters; choose one with --cluster"));
-  }
+  ASSIGN_OR_RETURN(const size_t cluster, file.ChooseCluster(request.cluster));
   ASSIGN_OR_RETURN(const ClusterResult result, file.ReadCluster(cluster));
   ASSIGN_OR_RETURN(const MatrixStream stream,
                    file.StreamMatrix(cluster, kFullTextMatrix));
@@ -85,7 +78,7 @@ absl::StatusOr<FittedTree> FitRequestedTree(const TreeRequest& request,
     return absl::OkStatus();
   };
   if (request.user_tree.empty()) {
-    return FitTree(matrix.distances, request.fit, progress);
+    return FitTree(matrix.distances, request.fit, progress, matrix.labels);
   }
   ASSIGN_OR_RETURN(const std::string text, ReadFile(request.user_tree));
   const absl::StatusOr<Tree> shape = ParseNewick(text, matrix.labels);
@@ -176,6 +169,11 @@ Command AddTreeCommand(CLI::App& app) {
                      "Root the tree at the row with this name");
   AddFitFlags(*parser, request->fit);
   AddThreadsFlag(*parser, request->threads);
+  parser->footer(
+      "Examples:\n"
+      "  docdyn tree infile --out tree.nwk\n"
+      "  docdyn tree out/results.h5 --cluster milan --power 1 --out milan.nwk\n"
+      "  docdyn tree infile --user-tree mine.nwk --out refitted.nwk");
   return {parser, [request] {
             absl::Status status;
             WithThreads(request->threads, [&] { status = RunTree(*request); });

@@ -115,15 +115,16 @@ FitQuality Grade(size_t texts, double power,
 }
 
 // Searches for a topology unless one is `given`.
-absl::StatusOr<FittedTree> Fit(const DistanceTable& table, const Tree* given,
-                               const FitOptions& options,
+absl::StatusOr<FittedTree> Fit(const DistanceTable& table,
+                               absl::Span<const std::string> names,
+                               const Tree* given, const FitOptions& options,
                                const ProgressFn& progress) {
   RETURN_IF_ERROR(CheckFitOptions(options));
   if (table.size == 0) {
     return absl::InvalidArgumentError("a tree needs at least one document");
   }
   WorkMeter meter(progress);
-  const Problem problem(table,
+  const Problem problem(table, names,
                         given == nullptr ? Problem::Duplicates::kCollapse
                                          : Problem::Duplicates::kKeep,
                         meter);
@@ -132,7 +133,9 @@ absl::StatusOr<FittedTree> Fit(const DistanceTable& table, const Tree* given,
   if (leaves == 1) {
     FittedTree star;
     star.tree.Add(Tree::kNone, 0);
-    for (size_t row = 0; row < table.size; ++row) star.tree.Add(0, 0, row);
+    for (const int32_t row : problem.Documents(problem.leaves()[0])) {
+      star.tree.Add(0, 0, row);
+    }
     star.quality = Grade(table.size, options.power, [](double) { return 0; });
     return star;
   }
@@ -170,10 +173,11 @@ DistanceTable TableOf(const AnyMatrix& matrix) {
 }  // namespace fit
 
 absl::Status CheckFitOptions(const FitOptions& options) {
-  if (!(options.power >= 0 && options.power <= 4)) {
+  // Clamping leaves NaN as it is, and NaN is unequal to itself.
+  if (std::clamp(options.power, 0.0, 4.0) != options.power) {
     return absl::InvalidArgumentError("the power must be from 0 to 4");
   }
-  if (!(options.effort >= 0 && options.effort <= 1000)) {
+  if (std::clamp(options.effort, 0.0, 1000.0) != options.effort) {
     return absl::InvalidArgumentError("the effort must be from 0 to 1000");
   }
   return absl::OkStatus();
@@ -190,20 +194,21 @@ absl::StatusOr<FittedTree> FitTree(const DistanceMatrix& distances,
   for (const uint32_t length : lengths)
     divisors.push_back(std::max(length, 1U));
   if (!divisors.empty()) table.divisors = divisors.data();
-  return fit::Fit(table, nullptr, options, progress);
+  return fit::Fit(table, {}, nullptr, options, progress);
 }
 
 absl::StatusOr<FittedTree> FitTree(const AnyMatrix& distances,
                                    const FitOptions& options,
-                                   const ProgressFn& progress) {
-  return fit::Fit(fit::TableOf(distances), nullptr, options, progress);
+                                   const ProgressFn& progress,
+                                   absl::Span<const std::string> names) {
+  return fit::Fit(fit::TableOf(distances), names, nullptr, options, progress);
 }
 
 absl::StatusOr<FittedTree> FitLengths(const AnyMatrix& distances,
                                       const Tree& shape,
                                       const FitOptions& options,
                                       const ProgressFn& progress) {
-  return fit::Fit(fit::TableOf(distances), &shape, options, progress);
+  return fit::Fit(fit::TableOf(distances), {}, &shape, options, progress);
 }
 
 uint64_t EstimateFitBytes(size_t texts) {
@@ -214,7 +219,7 @@ uint64_t EstimateFitBytes(size_t texts) {
 }
 
 double EstimateFitSeconds(size_t texts, const FitOptions& options) {
-  constexpr double kSecondsPerWork = 4e-10;
+  constexpr double kSecondsPerWork = 5e-10;
   return kSecondsPerWork * fit::SearchWork(texts, options);
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <variant>
 
 #include "absl/status/statusor.h"
@@ -53,9 +54,12 @@ absl::StatusOr<FittedTree> FitTree(const DistanceMatrix& distances,
 using AnyMatrix =
     std::variant<Matrix<uint16_t>, Matrix<uint32_t>, Matrix<float>>;
 
+// Rows that their distances cannot tell apart go in the order of their `names`,
+// if there are any, and else in their own order.
 absl::StatusOr<FittedTree> FitTree(const AnyMatrix& distances,
                                    const FitOptions& options,
-                                   const ProgressFn& progress);
+                                   const ProgressFn& progress,
+                                   absl::Span<const std::string> names = {});
 
 // The best lengths for the branches of `shape`, which has each row as a leaf
 // once. The result is unrooted: its top is next to the first row's leaf.

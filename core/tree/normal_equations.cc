@@ -139,14 +139,17 @@ void NormalEquations::MeasureShare(const Weighting& weighting, Depths depths,
       share.weights.Clear(width, next_fork_.size());
   const PairTotals error_totals = share.values.Clear(width, next_fork_.size());
   share.sum_of_squares = 0;
-  if (!meter_.Add((share.end_leaf - share.first_leaf) * problem_.width())) {
-    return;
-  }
+
   std::vector<float> scratch(2 * width + problem_.width());
   float* distances = scratch.data();
   float* weights = distances + width;
   const int32_t* columns = columns_.data();
   for (int32_t leaf = share.first_leaf; leaf < share.end_leaf; ++leaf) {
+    constexpr int32_t kRowsPerReport = 64;
+    if (leaf % kRowsPerReport == 0 &&
+        !meter_.Add(kRowsPerReport * problem_.width())) {
+      return;
+    }
     const float* row = problem_.Row(columns[leaf], weights + width);
 #pragma GCC unroll 4
     for (size_t other = leaf + 1; other < leaves; ++other) {

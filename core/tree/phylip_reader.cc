@@ -95,8 +95,8 @@ std::optional<float> ParseDistance(absl::string_view word) {
   absl::ConsumePrefix(&word, "+");
   double value = 0;
   const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
-  if (error != std::errc() || end != word.end() ||
-      !(value >= 0 && value <= std::numeric_limits<float>::max())) {
+  if (error != std::errc() || end != word.end() || std::isnan(value) ||
+      value < 0 || value > std::numeric_limits<float>::max()) {
     return std::nullopt;
   }
   return std::abs(static_cast<float>(value));  // "-0.0000" is zero.

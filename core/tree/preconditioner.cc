@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <ranges>
 
 namespace docdyn::fit {
 
@@ -83,10 +84,10 @@ void Preconditioner::SolveHeld() {
     factors_.push_back(factor);
   }
   if (held_[1]) forces_[1] /= pivots_[1];
-  for (auto at = factors_.rbegin(); at != factors_.rend(); ++at) {
-    forces_[at->second] -= at->second_up * forces_[at->up];
-    forces_[at->first] -=
-        at->first_second * forces_[at->second] + at->first_up * forces_[at->up];
+  for (const Junction& at : std::views::reverse(factors_)) {
+    forces_[at.second] -= at.second_up * forces_[at.up];
+    forces_[at.first] -=
+        at.first_second * forces_[at.second] + at.first_up * forces_[at.up];
   }
 }
 

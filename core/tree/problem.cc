@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -63,7 +65,8 @@ float DistanceWeighing(int bits, double power) {
 
 }  // namespace
 
-Problem::Problem(DistanceTable table, Duplicates duplicates, WorkMeter& meter)
+Problem::Problem(DistanceTable table, absl::Span<const std::string> names,
+                 Duplicates duplicates, WorkMeter& meter)
     : table_(table), documents_(table.size) {
   std::vector<int32_t> order(table.size);
   std::iota(order.begin(), order.end(), 0);
@@ -74,8 +77,10 @@ Problem::Problem(DistanceTable table, Duplicates duplicates, WorkMeter& meter)
   if (meter.stopped()) return;
   ChooseScale(summaries);
   const std::vector<uint64_t> keys = RowKeys(table, summaries, meter);
-  std::ranges::sort(order, {},
-                    [&](int32_t row) { return std::pair(keys[row], row); });
+  std::ranges::sort(order, {}, [&](int32_t row) {
+    return std::tuple(keys[row],
+                      names.empty() ? std::string_view() : names[row], row);
+  });
   CollectLeaves(order, keys, duplicates, meter);
 
   // Without a copy, each leaf would read a column for every duplicate too.

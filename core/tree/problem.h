@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "absl/types/span.h"
@@ -26,8 +27,10 @@ class Problem {
  public:
   enum class Duplicates { kCollapse, kKeep };
 
-  // What `table` points to must outlive the problem.
-  Problem(DistanceTable table, Duplicates duplicates, WorkMeter& meter);
+  // What `table` points to must outlive the problem. `names`, which may be
+  // empty, order the rows that are alike in every way.
+  Problem(DistanceTable table, absl::Span<const std::string> names,
+          Duplicates duplicates, WorkMeter& meter);
 
   // The column of each leaf.
   const std::vector<int32_t>& leaves() const { return leaves_; }

@@ -63,7 +63,11 @@ void LoadIfHeld(const DistanceTable& table, size_t row, float* distances) {
 HWY_INLINE Floats Raise(Floats base, float exponent) {
   if (HWY_LIKELY(exponent == 2)) return hn::Mul(base, base);
   Floats result = hn::Set(kFloats, 1);
-  for (; exponent >= 1; --exponent) result = hn::Mul(result, base);
+  const int whole = static_cast<int>(exponent);
+  for (int factor = 0; factor < whole; ++factor) {
+    result = hn::Mul(result, base);
+  }
+  exponent -= whole;
   constexpr int kDigits = std::numeric_limits<float>::digits;
   for (int digit = 0; digit < kDigits && exponent > 0; ++digit) {
     base = hn::Sqrt(base);

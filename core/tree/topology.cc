@@ -1,6 +1,7 @@
 #include "core/tree/topology.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace docdyn::fit {
@@ -79,8 +80,7 @@ void Draft::Build(int32_t top, Topology& tree) {
   position_.resize(parent_.size());
   // The top's child takes position 1 as an only child takes its parent's.
   position_[top] = 1;
-  for (auto next = bottom_up_.rbegin(); next != bottom_up_.rend(); ++next) {
-    const int32_t node = *next;
+  for (const int32_t node : std::views::reverse(bottom_up_)) {
     const int32_t parent = parent_[node];
     const int32_t own = leaves_below_[node];
     const int32_t siblings = leaves_below_[parent] - own;

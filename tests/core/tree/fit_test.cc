@@ -250,6 +250,21 @@ TEST(FitTreeTest, IsTheSameForAnyOrderOfTheRows) {
   }
 }
 
+TEST(FitTreeTest, OrdersIndistinguishableRowsByName) {
+  // A duplicate, and three texts that are each other's mirror images.
+  const Table distances = {{0, 0, 9, 9, 9},
+                           {0, 0, 9, 9, 9},
+                           {9, 9, 0, 2, 2},
+                           {9, 9, 2, 0, 2},
+                           {9, 9, 2, 2, 0}};
+  const auto newick = [&](const std::vector<std::string>& names) {
+    return FormatNewick(
+        FitTree(ToFloats(distances), {}, IgnoreProgress, names)->tree, names);
+  };
+  EXPECT_EQ(newick({"a", "b", "c", "d", "e"}),
+            newick({"b", "a", "e", "c", "d"}));
+}
+
 TEST(FitTreeTest, IsTheSameOnEveryInstructionSet) {
   const DistanceMatrix matrix = LargeMatrix(270);
   const std::vector<uint32_t> lengths(270, 3000);

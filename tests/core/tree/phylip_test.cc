@@ -57,8 +57,8 @@ TEST_F(PhylipTest, ReadsEveryForm) {
            "3\na 0 1 20\nb 0 300\nc 0\n",
            "3\na 0.000000\nb 1.000000 0.000000\nc 20.00000 300.0000 0.000000",
            "3\na\n 0 1\n 20\nb 1\n0\n300\nc 20 300\n 0\n",
-           "\xEF\xBB\xBF 3 3\r\n\r\na\t-0.0\t1.\t2e1 \r\n  b 1 0 +300\r\n"
-           "c 20 3E+2 0\r\n\r\n",
+           "\xEF\xBB\xBF 3 3\r\n\r\na\r\n  b 1 \r\nc 20 300\r\n\r\n",
+           "3\na\t-0.0\t1.\t2e1\nb  1 0 +300\nc 20 3E+2 0\n",
        }) {
     ExpectRead(text, {"a", "b", "c"});
   }
