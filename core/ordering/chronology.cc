@@ -149,11 +149,17 @@ absl::StatusOr<std::vector<Placement>> Chronology::Timeline(
 }
 
 uint64_t EstimateChronologyBytes(size_t texts, size_t words) {
-  return 2000 * uint64_t{texts} + 60 * uint64_t{words};
+  const uint64_t pairwise = std::min(texts, kMostPairwiseVersions);
+  return 1000 * uint64_t{texts} + 40 * uint64_t{words} +
+         32 * pairwise * pairwise;
 }
 
 double EstimateChronologySeconds(size_t texts, size_t words) {
-  return 1e-4 * texts + 2e-7 * words;
+  if (texts <= kMostPairwiseVersions) {
+    return 6e-5 * texts + (2e-8 + 2e-10 * texts) * words;
+  }
+  // The square is for solving a long chain; other graphs converge much sooner.
+  return 2e-7 * words + 1.5e-9 * texts * texts;
 }
 
 }  // namespace docdyn
