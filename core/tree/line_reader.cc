@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 
 namespace docdyn::phylip {
@@ -19,15 +20,19 @@ bool LineReader::Refill() {
   std::fill_n(buffer_.end() - kSlack, kSlack, ' ');
   status_ = file_.ReadAt(offset_, {buffer_.data() + kept, added});
   unread_ = {buffer_.data(), kept + added};
-  if (offset_ == 0) absl::ConsumePrefix(&unread_, "\xEF\xBB\xBF");
+  if (offset_ == 0) {
+    absl::ConsumePrefix(&unread_, "\xEF\xBB\xBF");
+    if (!absl::StrContains(unread_, '\n')) line_break_ = '\r';
+  }
   offset_ += added;
   return status_.ok();
 }
 
 bool LineReader::Next() {
   do {
-    size_t end = unread_.find('\n');
-    while (end == absl::string_view::npos && Refill()) end = unread_.find('\n');
+    size_t end = unread_.find(line_break_);
+    while (end == absl::string_view::npos && Refill())
+      end = unread_.find(line_break_);
     if (!status_.ok() || unread_.empty()) return false;
     line_ = absl::StripTrailingAsciiWhitespace(unread_.substr(0, end));
     unread_.remove_prefix(std::min(end, unread_.size() - 1) + 1);

@@ -39,6 +39,7 @@ class LineReader {
   absl::string_view unread_;
   absl::string_view line_;
   size_t number_ = 0;
+  char line_break_ = '\n';
   absl::Status status_;
 };
 

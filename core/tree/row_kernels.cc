@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <type_traits>
 
 #undef HWY_TARGET_INCLUDE
@@ -112,7 +113,10 @@ RowSummary SummarizeRow(const float* distances, size_t width) {
                               hn::Min(smallest, distance), smallest);
     largest = hn::Max(largest, distance);
   }
-  return {hn::GetLane(hn::SumOfLanes(words, hash)),
+  // SumOfLanes adds as signed integers under GCC, and these overflow.
+  HWY_ALIGN uint32_t hashes[kRowPadding] = {};
+  hn::Store(hash, words, hashes);
+  return {std::accumulate(hashes, hashes + kRowPadding, 0U),
           hn::GetLane(hn::MinOfLanes(kFloats, smallest)),
           hn::GetLane(hn::MaxOfLanes(kFloats, largest))};
 }

@@ -52,7 +52,7 @@ TEST_F(PhylipTest, ReadsEveryForm) {
   for (const char* text : {
            "3\na 0 1 20\nb 1 0 300\nc 20 300 0\n",
            "3\na\nb 1\nc 20 300\n",
-           "3\na 0\nb 1 0\nc 20 300 0\n",
+           "3\ra 0\rb 1 0\rc 20 300 0\r",
            "3\na 1 20\nb 300\nc\n",
            "3\na 0 1 20\nb 0 300\nc 0\n",
            "3\na 0.000000\nb 1.000000 0.000000\nc 20.00000 300.0000 0.000000",
