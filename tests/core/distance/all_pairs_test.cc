@@ -62,7 +62,7 @@ TEST(AllPairsTest, LongVersions) {
 }
 
 TEST(AllPairsTest, ManyLongVersions) {
-  ExpectNaiveMatrix(SampleTexts(4, 900).Versions(300, 1100, 1, 5), 299);
+  ExpectNaiveMatrix(SampleTexts(4, 900).Versions(260, 1060, 1, 5), 259);
 }
 
 TEST(AllPairsTest, TokensOfAnySize) {

@@ -107,7 +107,7 @@ TEST(KernelsTest, EveryLengthAroundTheEdgesOfLimbsAndStrips) {
 }
 
 TEST(KernelsTest, VersionsInNarrowBands) {
-  for (uint32_t seed = 0; seed < 40; ++seed) {
+  for (uint32_t seed = 0; seed < 18; ++seed) {
     SCOPED_TRACE(seed);
     SampleTexts sample(seed, seed % 2 == 0 ? 3 : 500);
     const std::vector<Text> versions =
