@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# mypy: disable-error-code="import-not-found, import-untyped"
 """Races `docdyn distances` against RapidFuzz on one thread, and compares the answers.
 
 docdyn is timed as a whole process, from file to file. RapidFuzz's cdist is timed alone,
@@ -17,7 +18,7 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
-import h5py  # type: ignore
+import h5py
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
@@ -45,7 +46,11 @@ def write_clusters(clusters: list[list[Text]], path: Path) -> None:
     with path.open("w", encoding="utf-8") as lines:
         for cluster, texts in enumerate(clusters):
             for index, text in enumerate(texts):
-                row = {"cluster": str(cluster), "id": str(index), "text": " ".join(text)}
+                row = {
+                    "cluster": str(cluster),
+                    "id": str(index),
+                    "text": " ".join(text),
+                }
                 print(json.dumps(row, ensure_ascii=False), file=lines)
 
 
@@ -68,7 +73,9 @@ def docdyn_seconds(docdyn: Path, corpus: Path, out: Path) -> float:
     out.unlink(missing_ok=True)
     flags = ["--tokenizer", "whitespace", "--threads", "1", "--out", str(out)]
     start = time.perf_counter()
-    subprocess.run([docdyn, "distances", corpus, *flags], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(
+        [docdyn, "distances", corpus, *flags], check=True, stdout=subprocess.DEVNULL
+    )
     return time.perf_counter() - start
 
 
@@ -77,7 +84,9 @@ def peer_seconds(texts: list[Text], ours: h5py.Group) -> float:
     if cells(texts) == 0:
         return 0
     share = min(1, math.sqrt(PEER_CELLS / cells(texts)))
-    picked = random.Random(0).sample(range(len(texts)), max(2, round(share * len(texts))))
+    picked = random.Random(0).sample(
+        range(len(texts)), max(2, round(share * len(texts)))
+    )
     picked.sort(key=lambda index: len(texts[index]))
     sample = [texts[index] for index in picked]
     strings = as_characters(sample)
@@ -87,7 +96,9 @@ def peer_seconds(texts: list[Text], ours: h5py.Group) -> float:
     best = math.inf
     for hint in PEER_HINTS * 2:
         start = time.perf_counter()
-        wanted = cdist(strings, strings, scorer=Levenshtein.distance, score_hint=hint, workers=1)
+        wanted = cdist(
+            strings, strings, scorer=Levenshtein.distance, score_hint=hint, workers=1
+        )
         best = min(best, time.perf_counter() - start)
         if not np.array_equal(found, wanted):
             sys.exit("docdyn and RapidFuzz disagree")
@@ -113,7 +124,10 @@ def race(docdyn: Path, corpus: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "corpora", nargs="+", type=Path, help="JSON Lines with `text` and, optionally, `cluster`"
+        "corpora",
+        nargs="+",
+        type=Path,
+        help="JSON Lines with `text` and, optionally, `cluster`",
     )
     parser.add_argument(
         "--docdyn", type=Path, default=Path(__file__).parent.parent / "build/bin/docdyn"

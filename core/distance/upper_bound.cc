@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 namespace docdyn {
 namespace {
 
 // Runs are found by looking up phrases of this many words.
 constexpr int64_t kPhraseWords = 4;
+// How many places of a repeated phrase are considered.
+constexpr int kMostPlaces = 16;
 // How many earlier runs each one may continue, besides the best so far.
 constexpr size_t kRecentRuns = 6;
 
@@ -31,10 +34,11 @@ int64_t SharedLength(const Token* a, const Token* b, int64_t most) {
 UpperBound::UpperBound(TokenSpan text)
     : text_(text),
       bucket_bits_(std::bit_width(text.size()) + 1),
-      buckets_(size_t{1} << bucket_bits_) {
-  // Backwards, so that the first of equal phrases is kept.
-  for (int64_t start = std::ssize(text) - kPhraseWords; start >= 0; --start) {
-    buckets_[Bucket(&text[start])] = start;
+      first_place_(size_t{1} << bucket_bits_, -1),
+      next_place_(text.size()) {
+  for (int64_t place = std::ssize(text) - kPhraseWords; place >= 0; --place) {
+    next_place_[place] =
+        std::exchange(first_place_[Bucket(&text[place])], place);
   }
 }
 
@@ -44,6 +48,21 @@ size_t UpperBound::Bucket(const Token* phrase) const {
   std::memcpy(halves, phrase, sizeof(halves));
   return (halves[0] * 0x9E3779B97F4A7C15 + halves[1] * 0xC2B2AE3D27D4EB4F) >>
          (64 - bucket_bits_);
+}
+
+int64_t UpperBound::Find(const Token* phrase, int64_t expected) const {
+  if (expected + kPhraseWords <= std::ssize(text_) &&
+      SamePhrase(phrase, &text_[expected])) {
+    return expected;
+  }
+  int64_t found = -1;
+  int64_t place = first_place_[Bucket(phrase)];
+  for (int tries = 0; tries < kMostPlaces && place >= 0; ++tries) {
+    if (found >= 0 && place - expected >= expected - found) break;
+    if (SamePhrase(phrase, &text_[place])) found = place;
+    place = next_place_[place];
+  }
+  return found;
 }
 
 void UpperBound::Chain(Run& run, int64_t length, const Run& best) const {
@@ -69,18 +88,11 @@ uint32_t UpperBound::To(TokenSpan other, size_t most_runs) {
            std::max(other_size - run.other_end, text_size - run.text_end);
   };
   Run best;
-  if (text_size < kPhraseWords) return total(best);
-
   runs_.assign(2, Run());
   int64_t at = 0;
   while (at + kPhraseWords <= other_size && runs_.size() - 2 < most_runs) {
-    // The same diagonal comes first: the phrase may occur more than once.
-    int64_t found = at + best.text_end - best.other_end;
-    if (found + kPhraseWords > text_size ||
-        !SamePhrase(&other[at], &text_[found])) {
-      found = buckets_[Bucket(&other[at])];
-    }
-    if (!SamePhrase(&other[at], &text_[found])) {
+    const int64_t found = Find(&other[at], at + best.text_end - best.other_end);
+    if (found < 0) {
       // Hurry through long stretches that the texts do not share.
       at += 1 + std::min<int64_t>((at - runs_.back().other_end) / 16, 30);
       continue;

@@ -32,14 +32,19 @@ class UpperBound {
 
   size_t Bucket(const Token* phrase) const;
 
+  // The place of `phrase` in the text that is nearest to `expected`, or -1.
+  int64_t Find(const Token* phrase, int64_t expected) const;
+
   // Sets the cost of `run`, of `length` words, by way of `best` or a recent
   // one.
   void Chain(Run& run, int64_t length, const Run& best) const;
 
   TokenSpan text_;
   int bucket_bits_;
-  // A place in the text where a phrase with this hash starts.
-  std::vector<uint32_t> buckets_;
+  // Lists of the places where phrases with one hash start, in order: the first
+  // by hash, and the next by place.
+  std::vector<int32_t> first_place_;
+  std::vector<int32_t> next_place_;
   std::vector<Run> runs_;
 };
 

@@ -37,5 +37,15 @@ TEST(UpperBoundTest, IsCloseForVersionsOfOneText) {
   }
 }
 
+TEST(UpperBoundTest, FollowsTheNearerCopyOfARepeatedSection) {
+  SampleTexts sample(1, 2000);
+  const Text section = sample.Fresh(1000);
+  Text text = section;
+  text.insert(text.end(), section.begin(), section.end());
+  Text shorter = text;
+  shorter.erase(shorter.begin() + 1100, shorter.begin() + 1110);
+  EXPECT_EQ(UpperBound(text).To(shorter, 100), 10);
+}
+
 }  // namespace
 }  // namespace docdyn
