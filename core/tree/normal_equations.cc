@@ -19,7 +19,8 @@ size_t MostStrips(size_t leaves) {
 }
 
 size_t MostWeights(size_t leaves) {
-  return leaves * leaves / 2 + 2 * kBlockSize * MostStrips(leaves);
+  return leaves * leaves / 2 + 2 * kBlockSize * MostStrips(leaves) +
+         kPrefetchWeights;
 }
 
 size_t SharesFor(size_t pairs) {

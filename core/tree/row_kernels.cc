@@ -7,6 +7,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/tree/row_kernels.cc"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -39,7 +40,10 @@ HWY_INLINE size_t LoadVectors(Tag tag, const DistanceTable table,
                               const Entry* entries, size_t row, size_t column,
                               float* distances) {
   for (; column + hn::Lanes(tag) <= table.size; column += hn::Lanes(tag)) {
-    auto values = LoadAsFloats(tag, entries + row * table.size + column);
+    const Entry* next = entries + row * table.size + column;
+    constexpr size_t kAhead = 1024;
+    hwy::Prefetch(next + std::min(kAhead, table.size - column));
+    auto values = LoadAsFloats(tag, next);
     if (table.divisors != nullptr) {
       values =
           hn::Div(values, hn::Max(hn::Set(tag, table.divisors[row]),

@@ -2,6 +2,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/tree/strip_kernels.cc"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -96,6 +97,7 @@ void WeighPaths(absl::Span<const Strip> strips, const float* packed,
       const float* stored = packed + strip.offset + part;
       const int32_t first = strip.padded_begin() + part;
       for (int32_t at = first; at < strip.padded_end(); at += kBlockSize) {
+        hwy::Prefetch(stored + (at - first) + kPrefetchWeights);
         const Doubles weighted = hn::Mul(
             hn::PromoteTo(kDoubles, hn::LoadU(kFloats, stored + (at - first))),
             hn::Add(base, hn::LoadU(kDoubles, depths.leaves + at)));

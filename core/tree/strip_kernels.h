@@ -16,6 +16,9 @@ namespace docdyn::fit {
 
 inline constexpr int32_t kBlockSize = 8;
 
+// The packed weights are fetched this far ahead, and need as much room after.
+inline constexpr size_t kPrefetchWeights = 1024;
+
 struct Strip {
   // Its weights are stored in whole blocks, with zeros outside the strip.
   int32_t padded_begin() const { return begin & -kBlockSize; }
