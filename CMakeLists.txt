@@ -10,6 +10,11 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)
+add_subdirectory(proto)
+add_subdirectory(rpc)
+add_subdirectory(worker)
+add_subdirectory(coordinator)
+add_subdirectory(client)
 
 if(BUILD_TESTING)
   enable_testing()

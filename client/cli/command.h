@@ -15,6 +15,7 @@
 #include "core/input/read_documents.h"
 #include "core/text/tokenizer.h"
 #include "core/tree/fit.h"
+#include "rpc/program.h"
 
 namespace docdyn::cli {
 
@@ -26,10 +27,13 @@ struct Command {
   std::function<absl::Status()> run;
 };
 
+Command AddRunCommand(CLI::App& app);
+Command AddDistancesCommand(CLI::App& app);
 Command AddTreeCommand(CLI::App& app);
 Command AddModelCommand(CLI::App& app);
 Command AddReportCommand(CLI::App& app);
 Command AddExportCommand(CLI::App& app);
+std::vector<Command> AddJobsCommands(CLI::App& app);
 
 // Where a command writes.
 struct Destination {
@@ -43,7 +47,6 @@ struct Destination {
 // Each adds flags to `parser`, to be parsed into the last argument.
 void AddDestinationFlags(CLI::App& parser, const std::string& description,
                          Destination& destination);
-void AddThreadsFlag(CLI::App& parser, int& threads);
 void AddTokenizerFlag(CLI::App& parser, Tokenizer& tokenizer);
 void AddFitFlags(CLI::App& parser, FitOptions& options);
 void AddInputFlags(CLI::App& parser, InputOptions& options);

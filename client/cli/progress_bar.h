@@ -18,13 +18,17 @@ class ProgressBar {
   ~ProgressBar();
 
   void Update(absl::string_view stage, double fraction);
+  // Makes way for other output.
+  void Clear();
 
  private:
   const bool terminal_;
-  const absl::Time start_;
+  // The pace is measured from when the fraction last began to rise, as a job
+  // may be joined late or wait for workers.
+  absl::Time start_;
+  double first_fraction_ = 0;
+  double last_fraction_ = 0;
   absl::Time next_display_;
-  // The pace is measured from the first update, as a job may be joined late.
-  double first_fraction_ = -1;
   bool shown_ = false;
 };
 

@@ -1,19 +1,40 @@
 #include "core/base/file.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
 
 namespace docdyn {
+namespace {
+
+template <typename Iterator>
+absl::StatusOr<std::vector<Path>> ListEntries(const Path& folder) {
+  std::vector<Path> paths;
+  std::error_code error;
+  for (Iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    paths.push_back(entry->path());
+  }
+  if (error) return FileError(error.value(), "list", folder);
+  std::ranges::sort(paths, {}, &Path::native);
+  return paths;
+}
+
+}  // namespace
 
 absl::Status FileError(int error_number, absl::string_view action,
                        const Path& path) {
@@ -76,12 +97,29 @@ absl::Status File::ReadAt(uint64_t offset, absl::Span<char> buffer) const {
 }
 
 absl::Status File::WriteAt(uint64_t offset, absl::string_view bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t count = TEMP_FAILURE_RETRY(
-        pwrite(descriptor_, bytes.data(), bytes.size(), offset));
+  return GatherAt(offset, {bytes});
+}
+
+absl::Status File::GatherAt(uint64_t offset,
+                            absl::Span<const absl::string_view> pieces) const {
+  std::vector<iovec> vectors;
+  for (const absl::string_view piece : pieces) {
+    if (piece.empty()) continue;
+    vectors.push_back({const_cast<char*>(piece.data()), piece.size()});
+  }
+  for (absl::Span<iovec> rest = absl::MakeSpan(vectors); !rest.empty();) {
+    ssize_t count = TEMP_FAILURE_RETRY(
+        pwritev(descriptor_, rest.data(),
+                std::min<size_t>(rest.size(), IOV_MAX), offset));
     if (count < 0) return Error("write");
-    bytes.remove_prefix(count);
     offset += count;
+    while (count > 0) {
+      iovec& first = rest.front();
+      const size_t done = std::min<size_t>(count, first.iov_len);
+      first = {static_cast<char*>(first.iov_base) + done, first.iov_len - done};
+      count -= done;
+      if (first.iov_len == 0) rest.remove_prefix(1);
+    }
   }
   return absl::OkStatus();
 }
@@ -109,6 +147,16 @@ absl::Status File::Sync() const {
   return fsync(descriptor_) == 0 ? absl::OkStatus() : Error("sync");
 }
 
+absl::Status File::Lock() const {
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return absl::OkStatus();
+  if (errno != EWOULDBLOCK) {
+    return WithContext(Error("lock"),
+                       "use a file system with locks, such as a local disk");
+  }
+  return absl::AbortedError(
+      absl::StrCat(Quoted(path_.string()), " is in use by another process"));
+}
+
 absl::StatusOr<std::string> ReadFile(const Path& path) {
   ASSIGN_OR_RETURN(const File file, File::Open(path, O_RDONLY));
   ASSIGN_OR_RETURN(const uint64_t size, file.Size());
@@ -134,6 +182,14 @@ absl::Status MakeFolder(const Path& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);
   return FileError(error.value(), "create the folder", path);
+}
+
+absl::StatusOr<std::vector<Path>> ListFolder(const Path& path) {
+  return ListEntries<std::filesystem::directory_iterator>(path);
+}
+
+absl::StatusOr<std::vector<Path>> ListFolderDeeply(const Path& path) {
+  return ListEntries<std::filesystem::recursive_directory_iterator>(path);
 }
 
 absl::Status RemoveAll(const Path& path) {

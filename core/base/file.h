@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -40,6 +41,9 @@ class File {
   absl::Status ReadAt(uint64_t offset, absl::Span<char> buffer) const;
   absl::Status WriteAt(uint64_t offset, absl::string_view bytes) const;
 
+  // Writes `pieces` one after another, in few system calls.
+  absl::Status GatherAt(uint64_t offset,
+                        absl::Span<const absl::string_view> pieces) const;
   // Writes at the file's own position.
   absl::Status Write(absl::string_view bytes) const;
 
@@ -48,6 +52,10 @@ class File {
   // Starts writing to the disk, so that a later Sync has little to wait for.
   void StartSync() const;
   absl::Status Sync() const;
+
+  // Keeps other holders out until the file is closed, or its process dies. One
+  // that is locked already is ABORTED.
+  absl::Status Lock() const;
 
  private:
   File(Path path, int descriptor);
@@ -64,6 +72,12 @@ absl::Status WriteFile(const Path& path, absl::string_view contents);
 
 // Creates a folder and any missing parents.
 absl::Status MakeFolder(const Path& path);
+
+// What a folder holds, sorted.
+absl::StatusOr<std::vector<Path>> ListFolder(const Path& path);
+
+// The same with all that its folders hold, at any depth.
+absl::StatusOr<std::vector<Path>> ListFolderDeeply(const Path& path);
 
 // Removes a file, or a folder with all that it holds, if it is there.
 absl::Status RemoveAll(const Path& path);

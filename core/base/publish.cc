@@ -23,11 +23,7 @@ absl::Status SyncOne(const Path& path) {
 absl::Status SyncAll(const Path& path) {
   std::vector<Path> paths;
   if (std::error_code error; std::filesystem::is_directory(path, error)) {
-    for (std::filesystem::recursive_directory_iterator entry(path, error), end;
-         !error && entry != end; entry.increment(error)) {
-      paths.push_back(entry->path());
-    }
-    RETURN_IF_ERROR(FileError(error.value(), "list", path));
+    ASSIGN_OR_RETURN(paths, ListFolderDeeply(path));
   }
   // With every write under way first, the files share one journal commit.
   for (const Path& inner : paths) {

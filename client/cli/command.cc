@@ -1,0 +1,53 @@
+#include "client/cli/command.h"
+
+#include <filesystem>
+#include <system_error>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/message.h"
+
+namespace docdyn::cli {
+
+absl::Status Destination::CheckFile() const {
+  std::error_code error;
+  const std::filesystem::file_status found =
+      std::filesystem::status(path, error);
+  if (!exists(found)) return absl::OkStatus();
+  if (!is_regular_file(found)) {
+    return absl::AlreadyExistsError(absl::StrCat(
+        Quoted(path.string()), " is not a plain file; name one with --out"));
+  }
+  if (overwrite) return absl::OkStatus();
+  return absl::AlreadyExistsError(
+      absl::StrCat(Quoted(path.string()),
+                   " already exists; name another file, or add --overwrite"));
+}
+
+void AddDestinationFlags(CLI::App& parser, const std::string& description,
+                         Destination& destination) {
+  parser.add_option("--out", destination.path, description)
+      ->type_name("PATH")
+      ->required()
+      ->check(Accepting([](const std::string& path) {
+        return path.empty() ? absl::InvalidArgumentError("the path is empty")
+                            : absl::OkStatus();
+      }));
+  parser.add_flag("--overwrite", destination.overwrite,
+                  "Replace results that are already there");
+}
+
+void AddTokenizerFlag(CLI::App& parser, Tokenizer& tokenizer) {
+  parser
+      .add_option_function<std::string>(
+          "--tokenizer",
+          [&tokenizer](const std::string& name) {
+            tokenizer = *ParseTokenizer(name);
+          },
+          "words (the default), or whitespace for text that is already split")
+      ->type_name("NAME")
+      ->check(Accepting([](const std::string& name) {
+        return ParseTokenizer(name).status();
+      }));
+}
+
+}  // namespace docdyn::cli

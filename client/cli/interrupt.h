@@ -1,0 +1,27 @@
+#ifndef DOCDYN_CLIENT_CLI_INTERRUPT_H_
+#define DOCDYN_CLIENT_CLI_INTERRUPT_H_
+
+#include <functional>
+#include <list>
+
+namespace docdyn::cli {
+
+// Has SIGINT and SIGTERM run the OnInterrupt actions before they end the
+// process. To be called once, before the process has other threads.
+void HandleInterrupts();
+
+// While it lives, an interrupt runs `action`, on another thread.
+class OnInterrupt {
+ public:
+  explicit OnInterrupt(std::function<void()> action);
+  OnInterrupt(const OnInterrupt&) = delete;
+  OnInterrupt& operator=(const OnInterrupt&) = delete;
+  ~OnInterrupt();
+
+ private:
+  std::list<std::function<void()>>::iterator entry_;
+};
+
+}  // namespace docdyn::cli
+
+#endif  // DOCDYN_CLIENT_CLI_INTERRUPT_H_

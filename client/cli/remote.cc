@@ -1,0 +1,49 @@
+#include "client/cli/remote.h"
+
+#include <iostream>
+
+#include "absl/strings/str_cat.h"
+#include "client/cli/interrupt.h"
+
+namespace docdyn::cli {
+
+void AddClientFlags(CLI::App& parser, ClientOptions& options) {
+  AddConnectionFlags(parser, Role::kClient, options.connection);
+  FromEnvironment(parser.add_option_function<double>(
+                      "--patience",
+                      [&options](double seconds) {
+                        options.patience = absl::Seconds(seconds);
+                      },
+                      "How long to wait for a coordinator that is down; by "
+                      "default 5 at first, then 900"))
+      ->type_name("SECONDS")
+      ->check(CLI::NonNegativeNumber.description(""))
+      ->group("Coordinator");
+}
+
+ProgressObserver ShowOn(ProgressBar& bar) {
+  return [&bar](const v1::Progress& progress) {
+    bar.Update(progress.stage(), progress.fraction());
+  };
+}
+
+absl::StatusOr<v1::Job> AwaitJob(Client& client, const std::string& name) {
+  const OnInterrupt explain([&name] {
+    std::cerr << "\ndocdyn: " << name << " goes on; `docdyn jobs` can fetch or "
+              << "cancel it\n";
+  });
+  return client.Await(name);
+}
+
+absl::Status ShowOutcome(const v1::Job& job) {
+  std::cout << job.summary() << std::flush;
+  for (const std::string& message : job.messages()) {
+    std::cerr << "docdyn: " << message << '\n';
+  }
+  if (job.failed_cluster_count() == 0) return absl::OkStatus();
+  return absl::UnknownError(
+      absl::StrCat(job.failed_cluster_count(), " of ", job.cluster_count(),
+                   " clusters failed; any others were written"));
+}
+
+}  // namespace docdyn::cli

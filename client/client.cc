@@ -1,0 +1,274 @@
+#include "client/client.h"
+
+#include <future>
+#include <utility>
+
+#include "absl/memory/memory.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "client/file_receiver.h"
+#include "core/base/message.h"
+#include "core/base/publish.h"
+#include "core/base/status_macros.h"
+#include "rpc/job_state.h"
+#include "rpc/status.h"
+#include "rpc/token.h"
+
+namespace docdyn {
+namespace {
+
+constexpr absl::Duration kFirstPatience = absl::Seconds(5);
+constexpr absl::Duration kLaterPatience = absl::Minutes(15);
+constexpr absl::Duration kOutagePoll = absl::Milliseconds(100);
+
+// A coordinator that shuts down cancels its calls.
+bool IsOutage(const absl::Status& status) {
+  return absl::IsUnavailable(status) || absl::IsCancelled(status);
+}
+
+template <typename Request>
+Request Naming(const std::string& name) {
+  Request request;
+  request.set_name(name);
+  return request;
+}
+
+v1::Progress Stage(const char* stage, double fraction) {
+  v1::Progress progress;
+  progress.set_stage(stage);
+  progress.set_fraction(fraction);
+  return progress;
+}
+
+}  // namespace
+
+template <typename Request, typename Response>
+absl::StatusOr<Response> Client::Call(
+    grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                 Response*),
+    const Request& request) {
+  Response response;
+  RETURN_IF_ERROR(Retry([&](grpc::ClientContext& context) {
+    return FromGrpc((*stub_.*method)(&context, request, &response));
+  }));
+  return response;
+}
+
+template <typename Request, typename Message, typename Consume>
+absl::Status Client::Stream(std::unique_ptr<grpc::ClientReader<Message>> (
+                                Stub::*method)(grpc::ClientContext*,
+                                               const Request&),
+                            const Request& request, Consume consume) {
+  // A call that got somewhere returns from Retry, so that patience starts anew.
+  for (bool finished = false; !finished;) {
+    RETURN_IF_ERROR(Retry([&](grpc::ClientContext& context) {
+      const auto reader = (*stub_.*method)(&context, request);
+      absl::Status status;
+      bool received = false;
+      for (Message message; status.ok() && reader->Read(&message);) {
+        status = consume(message);
+        received = true;
+      }
+      if (!status.ok()) context.TryCancel();
+      status.Update(FromGrpc(reader->Finish()));
+      finished = status.ok();
+      return received && IsOutage(status) ? absl::OkStatus() : status;
+    }));
+  }
+  return absl::OkStatus();
+}
+
+// Sends a study's documents, one batch while the next is being read.
+class Client::Upload {
+ public:
+  Upload(Client& client, const Study& study, const std::string& request_id)
+      : client_(client),
+        study_(study),
+        request_id_(request_id.empty() || study.dry_run ? RandomName()
+                                                        : request_id) {}
+
+  absl::StatusOr<v1::Job> Run() {
+    absl::Status status = ForEachBatch(
+        study_.documents, [this](DocumentMessages batch, bool last) {
+          return job_ ? Append(std::move(batch))
+                      : Create(std::move(batch), last);
+        });
+    status.Update(AwaitAppend());
+    if (status.ok()) status = Start();
+    // An upload that cannot be finished would only take up room.
+    const bool abandoned =
+        study_.dry_run ||
+        !(status.ok() || IsOutage(status) || absl::IsAlreadyExists(status));
+    if (abandoned && uploading()) client_.Delete(job_->name()).IgnoreError();
+    RETURN_IF_ERROR(status);
+    return *job_;
+  }
+
+ private:
+  bool uploading() const {
+    return job_ && !job_->name().empty() &&
+           job_->state() == v1::Job::STATE_UPLOADING;
+  }
+
+  // A study of one batch takes one call.
+  absl::Status Create(DocumentMessages batch, bool last) {
+    v1::CreateJobRequest request;
+    *request.mutable_options() = ToProto(study_.options);
+    request.set_request_id(request_id_);
+    request.set_more_documents(!last);
+    if (last) {
+      request.set_validate_only(study_.dry_run);
+      request.mutable_documents()->Swap(&batch);
+    }
+    ASSIGN_OR_RETURN(job_, client_.Call(&Stub::CreateJob, request));
+    return last ? absl::OkStatus() : Append(std::move(batch));
+  }
+
+  absl::Status Append(DocumentMessages batch) {
+    if (!uploading()) {
+      for (v1::Document& document : batch) {
+        RETURN_IF_ERROR(Normalize(document, count_++));
+        digest_.Add(document);
+      }
+      return absl::OkStatus();
+    }
+    RETURN_IF_ERROR(AwaitAppend());
+    auto request = Naming<v1::AppendDocumentsRequest>(job_->name());
+    request.set_first_index(count_);
+    count_ += batch.size();
+    *request.mutable_documents() = std::move(batch);
+    client_.options_.observe(Stage("uploading", 0));
+    append_ = std::async(std::launch::async, [this, sent = std::move(request)] {
+      return client_.Call(&Stub::AppendDocuments, sent).status();
+    });
+    return absl::OkStatus();
+  }
+
+  absl::Status AwaitAppend() {
+    return append_.valid() ? append_.get() : absl::OkStatus();
+  }
+
+  absl::Status Start() {
+    if (uploading()) {
+      auto request = Naming<v1::StartJobRequest>(job_->name());
+      request.set_document_count(count_);
+      request.set_validate_only(study_.dry_run);
+      ASSIGN_OR_RETURN(job_, client_.Call(&Stub::StartJob, request));
+    } else if (count_ > 0 && digest_.ToString() != job_->input_digest()) {
+      return absl::AlreadyExistsError(
+          absl::StrCat("the request id ", Quoted(request_id_), " already made ",
+                       job_->name(), ", with other documents"));
+    }
+    return absl::OkStatus();
+  }
+
+  Client& client_;
+  const Study& study_;
+  const std::string request_id_;
+  std::optional<v1::Job> job_;
+  uint64_t count_ = 0;
+  // Of the documents that were not sent, as the job had already started.
+  InputDigest digest_;
+  std::future<absl::Status> append_;
+};
+
+Client::Client(ClientOptions options, Connection connection)
+    : options_(std::move(options)),
+      connection_(std::move(connection)),
+      stub_(v1::JobService::NewStub(connection_.channel())) {}
+
+absl::StatusOr<std::unique_ptr<Client>> Client::Connect(ClientOptions options) {
+  ASSIGN_OR_RETURN(Connection connection,
+                   Connection::Open(options.connection, Role::kClient));
+  return absl::WrapUnique(
+      new Client(std::move(options), std::move(connection)));
+}
+
+absl::StatusOr<v1::Job> Client::Submit(const Study& study,
+                                       const std::string& request_id) {
+  return Upload(*this, study, request_id).Run();
+}
+
+absl::StatusOr<v1::Job> Client::Await(const std::string& name) {
+  v1::Job job;
+  RETURN_IF_ERROR(Stream(&Stub::WatchJob, Naming<v1::WatchJobRequest>(name),
+                         [&](const v1::Job& snapshot) {
+                           job = snapshot;
+                           options_.observe(job.has_progress()
+                                                ? job.progress()
+                                                : Stage("queued", 0));
+                           return absl::OkStatus();
+                         }));
+  if (job.state() == v1::Job::STATE_SUCCEEDED) return job;
+  return job.has_error()
+             ? WithContext(FromProto(job.error()), name + " failed")
+             : absl::CancelledError(absl::StrCat(name, " was cancelled"));
+}
+
+absl::Status Client::Download(const std::string& name, const Path& folder) {
+  v1::ReadFilesRequest request;
+  request.set_job(name);
+  FileReceiver receiver(folder);
+  double received = 0;
+  RETURN_IF_ERROR(
+      Stream(&Stub::ReadFiles, request,
+             [&](const v1::FileChunk& chunk) -> absl::Status {
+               RETURN_IF_ERROR(receiver.Receive(chunk));
+               request.set_start_file(receiver.file());
+               request.set_offset(receiver.offset());
+               received += chunk.data().size();
+               options_.observe(
+                   Stage("downloading",
+                         received / (1 + received + chunk.remaining_bytes())));
+               return absl::OkStatus();
+             }));
+  return SyncAll(folder);
+}
+
+absl::StatusOr<v1::Job> Client::Get(const std::string& name) {
+  return Call(&Stub::GetJob, Naming<v1::GetJobRequest>(name));
+}
+
+absl::StatusOr<std::vector<v1::Job>> Client::List() {
+  std::vector<v1::Job> jobs;
+  v1::ListJobsRequest request;
+  do {
+    ASSIGN_OR_RETURN(const auto page, Call(&Stub::ListJobs, request));
+    jobs.insert(jobs.end(), page.jobs().begin(), page.jobs().end());
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return jobs;
+}
+
+absl::StatusOr<v1::Job> Client::Cancel(const std::string& name) {
+  return Call(&Stub::CancelJob, Naming<v1::CancelJobRequest>(name));
+}
+
+absl::Status Client::Delete(const std::string& name) {
+  return Call(&Stub::DeleteJob, Naming<v1::DeleteJobRequest>(name)).status();
+}
+
+absl::Status Client::Retry(
+    absl::FunctionRef<absl::Status(grpc::ClientContext&)> attempt) {
+  std::optional<absl::Time> down_since;
+  while (true) {
+    grpc::ClientContext context;
+    absl::Status status = connection_.Authorize(context);
+    if (status.ok()) status = attempt(context);
+    if (!IsOutage(status)) {
+      ever_answered_ = true;
+      return status;
+    }
+    if (!down_since) down_since = absl::Now();
+    if (absl::Now() - *down_since >=
+        options_.patience.value_or(ever_answered_ ? kLaterPatience
+                                                  : kFirstPatience)) {
+      return WithContext(status, "cannot reach the coordinator at " +
+                                     options_.connection.address);
+    }
+    options_.observe(Stage("waiting for the coordinator", 0));
+    connection_.AwaitReconnection(kOutagePoll);
+  }
+}
+
+}  // namespace docdyn

@@ -1,0 +1,70 @@
+#ifndef DOCDYN_COORDINATOR_DATA_DIRECTORY_H_
+#define DOCDYN_COORDINATOR_DATA_DIRECTORY_H_
+
+// The coordinator's files:
+//
+//   FORMAT                   the format version; also the lock
+//   jobs/ID/job.pb           a JobRecord; a folder without one is rubbish
+//   jobs/ID/documents.log    until the job ends
+//   jobs/ID/tasks.log        until the job ends
+//   jobs/ID/results/         whole once job.pb says that the job succeeded
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "core/base/file.h"
+#include "docdyn/store/v1/store.pb.h"
+
+namespace docdyn {
+
+using store::v1::JobRecord;
+
+class JobFolder {
+ public:
+  explicit JobFolder(Path path) : path_(std::move(path)) {}
+
+  const Path& path() const { return path_; }
+  Path documents() const { return path_ / "documents.log"; }
+  Path journal() const { return path_ / "tasks.log"; }
+  Path results() const { return path_ / "results"; }
+
+  // NOT_FOUND if there is no record.
+  absl::StatusOr<JobRecord> Load() const;
+  // Replaces the record, whole and durably.
+  absl::Status Save(const JobRecord& record) const;
+
+  // Removes what a job in a final state no longer needs.
+  absl::Status Tidy(v1::Job::State state) const;
+  absl::Status Remove() const;
+
+ private:
+  Path record() const { return path_ / "job.pb"; }
+
+  Path path_;
+};
+
+class DataDirectory {
+ public:
+  // Creates it if it is absent or empty, and locks it while this lives. Opening
+  // one that exists writes nothing, so a full disk does not prevent it.
+  static absl::StatusOr<DataDirectory> Open(const Path& path);
+
+  // `id` is one that the coordinator made.
+  JobFolder FolderOf(absl::string_view id) const;
+  absl::StatusOr<std::vector<JobFolder>> ListFolders() const;
+
+ private:
+  DataDirectory(Path jobs, File lock)
+      : jobs_(std::move(jobs)), lock_(std::move(lock)) {}
+
+  Path jobs_;
+  File lock_;
+};
+
+}  // namespace docdyn
+
+#endif  // DOCDYN_COORDINATOR_DATA_DIRECTORY_H_

@@ -1,0 +1,289 @@
+#include "coordinator/job_manager.h"
+
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/time/clock.h"
+#include "coordinator/paging.h"
+#include "core/base/digest.h"
+#include "core/base/message.h"
+#include "core/base/status_macros.h"
+#include "rpc/job_state.h"
+#include "rpc/log.h"
+#include "rpc/time.h"
+#include "rpc/token.h"
+
+namespace docdyn {
+namespace {
+
+std::string AgeKey(const v1::Job& job) {
+  return absl::StrFormat(
+      "%020d-%s", absl::ToUnixNanos(FromProto(job.create_time())), job.name());
+}
+
+// A request's id decides the job's, so a repeat finds it even after a restart.
+std::string JobId(const v1::CreateJobRequest& request) {
+  constexpr size_t kLength = 16;
+  const bool repeatable =
+      !request.request_id().empty() && !request.validate_only();
+  return (repeatable ? Digest(request.request_id()) : RandomName())
+      .substr(0, kLength);
+}
+
+std::string RequestDigest(const v1::CreateJobRequest& request,
+                          const v1::Options& options) {
+  InputDigest documents;
+  for (const v1::Document& document : request.documents()) {
+    documents.Add(document);
+  }
+  return Digest(absl::StrCat(documents.ToString(), request.more_documents(),
+                             options.SerializeAsString()));
+}
+
+}  // namespace
+
+template <typename Action>
+auto JobManager::WithClaim(const std::string& name, Action action) {
+  {
+    const auto free = [&] { return !claimed_.contains(name); };
+    const absl::MutexLock lock(&mutex_, absl::Condition(&free));
+    claimed_.insert(name);
+  }
+  const absl::Cleanup release = [&] {
+    const absl::MutexLock lock(&mutex_);
+    claimed_.erase(name);
+  };
+  return action();
+}
+
+JobManager::JobManager(DataDirectory directory, const JobLimits& limits,
+                       Engine& engine)
+    : directory_(std::move(directory)), limits_(limits), engine_(engine) {}
+
+absl::StatusOr<std::unique_ptr<JobManager>> JobManager::Open(
+    const Path& data_directory, const JobLimits& limits, Engine& engine) {
+  ASSIGN_OR_RETURN(DataDirectory directory,
+                   DataDirectory::Open(data_directory));
+  ASSIGN_OR_RETURN(const auto folders, directory.ListFolders());
+  std::unique_ptr<JobManager> manager(
+      new JobManager(std::move(directory), limits, engine));
+  for (const JobFolder& folder : folders) {
+    // One damaged job is left as it lies, and does not keep the rest down.
+    if (const absl::Status status = manager->Recover(folder); !status.ok()) {
+      Log(Level::kError, "job_unreadable",
+          {{"folder", folder.path().string()}, {"reason", status.message()}});
+    }
+  }
+  manager->mutex_.Lock();
+  const auto newest_first = manager->by_age_;
+  manager->mutex_.Unlock();
+  for (auto entry = newest_first.rbegin(); entry != newest_first.rend();
+       ++entry) {
+    if (entry->second->state() == v1::Job::STATE_QUEUED) {
+      manager->Enqueue(entry->second);
+    }
+  }
+  return manager;
+}
+
+JobManager::~JobManager() {
+  std::vector<std::jthread> runners;  // Joined after the lock is released.
+  const absl::MutexLock lock(&mutex_);
+  closing_ = true;
+  runners.swap(runners_);
+  for (std::jthread& runner : runners) runner.request_stop();
+}
+
+absl::Status JobManager::Recover(const JobFolder& folder) {
+  absl::StatusOr<JobRecord> record = folder.Load();
+  if (absl::IsNotFound(record.status())) return folder.Remove();
+  RETURN_IF_ERROR(record.status());
+  ASSIGN_OR_RETURN(const auto job, Job::Open(folder, *std::move(record),
+                                             limits_.upload, engine_));
+  Register(job);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::Job> JobManager::Create(v1::CreateJobRequest request) {
+  if (request.validate_only() && request.more_documents()) {
+    return absl::InvalidArgumentError(
+        "validate_only cannot be given with more_documents");
+  }
+  ASSIGN_OR_RETURN(const AnalysisOptions options, FromProto(request.options()));
+  const std::string id = JobId(request);
+  const std::string name = kJobPrefix + id;
+  JobRecord record;
+  v1::Job& fresh = *record.mutable_job();
+  fresh.set_name(name);
+  fresh.set_state(v1::Job::STATE_UPLOADING);
+  *fresh.mutable_options() = ToProto(options);
+  *fresh.mutable_create_time() = ToProto(absl::Now());
+  record.set_request_digest(RequestDigest(request, fresh.options()));
+
+  return WithClaim(name, [&]() -> absl::StatusOr<v1::Job> {
+    if (const auto earlier = Find(name); earlier.ok()) {
+      if ((*earlier)->request_digest() == record.request_digest()) {
+        return (*earlier)->Snapshot();
+      }
+      return absl::AlreadyExistsError(absl::StrCat(
+          "the request id ", Quoted(request.request_id()), " already made ",
+          name, ", with other documents or options"));
+    }
+    RETURN_IF_ERROR(CheckRoom());
+    const JobFolder folder = directory_.FolderOf(id);
+    absl::Cleanup discard = [&] { folder.Remove().IgnoreError(); };
+    ASSIGN_OR_RETURN(const std::shared_ptr<Job> job,
+                     Receive(folder, std::move(record),
+                             std::move(*request.mutable_documents())));
+    v1::Job created = job->Snapshot();
+    if (request.more_documents()) {
+      RETURN_IF_ERROR(job->SaveUpload());
+    } else {
+      ASSIGN_OR_RETURN(created, job->Start(created.document_count(),
+                                           request.validate_only()));
+    }
+    if (request.validate_only()) {
+      created.clear_name();
+      return created;
+    }
+    std::move(discard).Cancel();
+    Register(job);
+    if (!request.more_documents()) Enqueue(job);
+    return created;
+  });
+}
+
+absl::StatusOr<std::shared_ptr<Job>> JobManager::Receive(
+    const JobFolder& folder, JobRecord record, DocumentMessages documents) {
+  RETURN_IF_ERROR(folder.Remove());
+  RETURN_IF_ERROR(MakeFolder(folder.path()));
+  ASSIGN_OR_RETURN(
+      std::shared_ptr<Job> job,
+      Job::Open(folder, std::move(record), limits_.upload, engine_));
+  RETURN_IF_ERROR(job->Append(0, std::move(documents)));
+  return job;
+}
+
+absl::StatusOr<v1::Job> JobManager::Start(const v1::StartJobRequest& request) {
+  return WithClaim(request.name(), [&]() -> absl::StatusOr<v1::Job> {
+    ASSIGN_OR_RETURN(const std::shared_ptr<Job> job, Find(request.name()));
+    const bool was_uploading = job->state() == v1::Job::STATE_UPLOADING;
+    ASSIGN_OR_RETURN(v1::Job started, job->Start(request.document_count(),
+                                                 request.validate_only()));
+    if (was_uploading && started.state() == v1::Job::STATE_QUEUED) Enqueue(job);
+    return started;
+  });
+}
+
+absl::StatusOr<std::shared_ptr<Job>> JobManager::Find(
+    const std::string& name) const {
+  const absl::MutexLock lock(&mutex_);
+  const auto found = by_name_.find(name);
+  if (found != by_name_.end()) return found->second;
+  return absl::NotFoundError(absl::StrCat("there is no job ", Quoted(name)));
+}
+
+absl::StatusOr<v1::ListJobsResponse> JobManager::List(
+    const v1::ListJobsRequest& request) const {
+  ASSIGN_OR_RETURN(const int page_size, PageSize(request.page_size()));
+  const std::string& token = request.page_token();
+  if (!token.empty() && !absl::StrContains(token, kJobPrefix)) {
+    return BadPageToken();
+  }
+  v1::ListJobsResponse response;
+  const absl::MutexLock lock(&mutex_);
+  auto next = token.empty() ? by_age_.begin() : by_age_.lower_bound(token);
+  for (; next != by_age_.end() && response.jobs_size() < page_size; ++next) {
+    v1::Job& job = *response.add_jobs() = next->second->Snapshot();
+    job.clear_messages();
+    job.clear_summary();
+  }
+  if (next != by_age_.end()) response.set_next_page_token(next->first);
+  return response;
+}
+
+absl::Status JobManager::Delete(const std::string& name) {
+  return WithClaim(name, [&]() -> absl::Status {
+    ASSIGN_OR_RETURN(const std::shared_ptr<Job> job, Find(name));
+    RETURN_IF_ERROR(job->Delete());
+    Log(Level::kInfo, "job_deleted", {{"job", name}});
+    const absl::MutexLock lock(&mutex_);
+    by_name_.erase(name);
+    by_age_.erase(AgeKey(job->Snapshot()));
+    unfinished_.erase(job);
+    return absl::OkStatus();
+  });
+}
+
+void JobManager::Expire(absl::Time now) {
+  std::vector<std::string> expired;
+  {
+    const absl::MutexLock lock(&mutex_);
+    for (const auto& [name, job] : by_name_) {
+      const v1::Job::State state = job->state();
+      const absl::Duration age = now - job->change_time();
+      if (IsFinal(state) ? age > limits_.keep_finished
+                         : state == v1::Job::STATE_UPLOADING &&
+                               age > limits_.keep_idle_upload) {
+        expired.push_back(name);
+      }
+    }
+  }
+  // Any that cannot be deleted now is tried again next time.
+  for (const std::string& name : expired) Delete(name).IgnoreError();
+}
+
+std::map<v1::Job::State, size_t> JobManager::CountByState() const {
+  std::map<v1::Job::State, size_t> counts;
+  const absl::MutexLock lock(&mutex_);
+  for (const auto& [name, job] : by_name_) ++counts[job->state()];
+  return counts;
+}
+
+absl::Status JobManager::CheckRoom() {
+  const absl::MutexLock lock(&mutex_);
+  absl::erase_if(unfinished_, [](const std::shared_ptr<Job>& job) {
+    return IsFinal(job->state());
+  });
+  if (unfinished_.size() < limits_.unfinished_jobs) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      absl::StrCat("the coordinator has ", unfinished_.size(),
+                   " unfinished jobs, which is its limit"));
+}
+
+void JobManager::Register(const std::shared_ptr<Job>& job) {
+  const v1::Job snapshot = job->Snapshot();
+  const absl::MutexLock lock(&mutex_);
+  by_name_[snapshot.name()] = job;
+  by_age_[AgeKey(snapshot)] = job;
+  unfinished_.insert(job);
+}
+
+void JobManager::Enqueue(std::shared_ptr<Job> job) {
+  const absl::MutexLock lock(&mutex_);
+  queue_.push_back(std::move(job));
+  if (queue_.size() > idle_runners_ && runners_.size() < limits_.running_jobs) {
+    ++idle_runners_;
+    runners_.emplace_back(std::bind_front(&JobManager::RunQueuedJobs, this));
+  }
+}
+
+void JobManager::RunQueuedJobs(const std::stop_token& stop) {
+  const auto called = [this] { return closing_ || !queue_.empty(); };
+  const absl::MutexLock lock(&mutex_);
+  for (mutex_.Await(absl::Condition(&called)); !closing_;
+       mutex_.Await(absl::Condition(&called))) {
+    const std::shared_ptr<Job> job = std::move(queue_.front());
+    queue_.pop_front();
+    --idle_runners_;
+    mutex_.Unlock();
+    job->Run(stop);
+    mutex_.Lock();
+    ++idle_runners_;
+  }
+}
+
+}  // namespace docdyn

@@ -1,0 +1,96 @@
+#ifndef DOCDYN_COORDINATOR_JOB_MANAGER_H_
+#define DOCDYN_COORDINATOR_JOB_MANAGER_H_
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "absl/base/thread_annotations.h"
+#include "absl/container/btree_map.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
+#include "coordinator/data_directory.h"
+#include "coordinator/job.h"
+#include "docdyn/v1/job_service.pb.h"
+
+namespace docdyn {
+
+struct JobLimits {
+  UploadLimits upload;
+  // Those that are uploading, queued or running.
+  size_t unfinished_jobs = 1000;
+  // Each has a thread, which mostly waits for workers.
+  size_t running_jobs = 64;
+  absl::Duration keep_finished = absl::InfiniteDuration();
+  absl::Duration keep_idle_upload = absl::Hours(24);
+};
+
+// All of a coordinator's jobs, and the threads that run them. The methods do
+// what the calls of JobService promise. Thread-safe.
+class JobManager {
+ public:
+  // Takes up the jobs that `data_directory` holds.
+  static absl::StatusOr<std::unique_ptr<JobManager>> Open(
+      const Path& data_directory, const JobLimits& limits, Engine& engine);
+
+  // Stops the running jobs, which go on when the directory is opened again.
+  ~JobManager();
+
+  absl::StatusOr<v1::Job> Create(v1::CreateJobRequest request);
+  absl::StatusOr<v1::Job> Start(const v1::StartJobRequest& request);
+  absl::StatusOr<std::shared_ptr<Job>> Find(const std::string& name) const;
+  absl::StatusOr<v1::ListJobsResponse> List(
+      const v1::ListJobsRequest& request) const;
+  absl::Status Delete(const std::string& name);
+
+  // Deletes the jobs that the limits do not keep until `now`.
+  void Expire(absl::Time now);
+
+  std::map<v1::Job::State, size_t> CountByState() const;
+
+ private:
+  JobManager(DataDirectory directory, const JobLimits& limits, Engine& engine);
+
+  absl::Status Recover(const JobFolder& folder);
+  absl::StatusOr<std::shared_ptr<Job>> Receive(const JobFolder& folder,
+                                               JobRecord record,
+                                               DocumentMessages documents);
+  absl::Status CheckRoom();
+  void Register(const std::shared_ptr<Job>& job);
+  void Enqueue(std::shared_ptr<Job> job);
+  void RunQueuedJobs(const std::stop_token& stop);
+  // Calls `action` while no other thread creates, starts or deletes `name`.
+  template <typename Action>
+  auto WithClaim(const std::string& name, Action action);
+
+  const DataDirectory directory_;
+  const JobLimits limits_;
+  Engine& engine_;
+
+  mutable absl::Mutex mutex_;
+  absl::flat_hash_map<std::string, std::shared_ptr<Job>> by_name_
+      ABSL_GUARDED_BY(mutex_);
+  // The newest first. A key serves as a page token.
+  absl::btree_map<std::string, std::shared_ptr<Job>, std::greater<>> by_age_
+      ABSL_GUARDED_BY(mutex_);
+  // Holds all those that are not in a final state, and some that now are.
+  absl::flat_hash_set<std::shared_ptr<Job>> unfinished_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_set<std::string> claimed_ ABSL_GUARDED_BY(mutex_);
+  std::deque<std::shared_ptr<Job>> queue_ ABSL_GUARDED_BY(mutex_);
+  size_t idle_runners_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool closing_ ABSL_GUARDED_BY(mutex_) = false;
+  std::vector<std::jthread> runners_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace docdyn
+
+#endif  // DOCDYN_COORDINATOR_JOB_MANAGER_H_

@@ -1,0 +1,195 @@
+#include "coordinator/job_results.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "coordinator/paging.h"
+#include "core/analysis/analyze.h"
+#include "core/base/message.h"
+#include "core/base/status_macros.h"
+#include "core/output/results_file.h"
+#include "rpc/result_messages.h"
+
+namespace docdyn {
+namespace {
+
+// A node takes up to 16 bytes, and a document makes two.
+constexpr size_t kNodesPerMessage = 50'000;
+
+absl::string_view OrDefault(absl::string_view given,
+                            absl::string_view otherwise) {
+  return given.empty() ? otherwise : given;
+}
+
+absl::Status SendDocuments(const ClusterResult& result,
+                           Sink<v1::ReadDocumentsResponse> send) {
+  for (size_t index = 0; index < result.documents.size();) {
+    v1::ReadDocumentsResponse response;
+    response.set_cluster(result.name);
+    for (size_t bytes = 0;
+         bytes < kResponseBytes && index < result.documents.size(); ++index) {
+      *response.add_documents() = DocumentMessage(result, index);
+      bytes += response.documents().rbegin()->ByteSizeLong();
+    }
+    RETURN_IF_ERROR(send(response));
+  }
+  return absl::OkStatus();
+}
+
+struct ResultFile {
+  std::string name;
+  uint64_t size;
+};
+
+// A caller's name is only ever compared with these, and never opened.
+absl::StatusOr<std::vector<ResultFile>> ListResultFiles(const Path& folder) {
+  ASSIGN_OR_RETURN(const std::vector<Path> paths, ListFolderDeeply(folder));
+  std::vector<ResultFile> files;
+  for (const Path& path : paths) {
+    std::error_code error;
+    const uint64_t size = std::filesystem::file_size(path, error);
+    if (error == std::errc::is_a_directory) continue;
+    RETURN_IF_ERROR(FileError(error.value(), "measure", path));
+    files.push_back({path.lexically_relative(folder), size});
+  }
+  return files;
+}
+
+}  // namespace
+
+absl::Status ReadResults(const Path& folder,
+                         const v1::ListClustersRequest& request,
+                         Sink<v1::ListClustersResponse> send) {
+  ASSIGN_OR_RETURN(const int page_size, PageSize(request.page_size()));
+  ASSIGN_OR_RETURN(const auto file,
+                   ResultsFile::Open(folder / kResultsFileName));
+  const size_t count = file.info().cluster_count;
+  size_t next = 0;
+  if (!absl::SimpleAtoi(OrDefault(request.page_token(), "0"), &next) ||
+      next >= count) {
+    return BadPageToken();
+  }
+  v1::ListClustersResponse response;
+  for (size_t bytes = 0; next < count && bytes < kResponseBytes &&
+                         response.clusters_size() < page_size;
+       ++next) {
+    ASSIGN_OR_RETURN(const ClusterResult result, file.ReadCluster(next));
+    *response.add_clusters() = ClusterMessage(result);
+    bytes += response.clusters().rbegin()->ByteSizeLong();
+  }
+  if (next < count) response.set_next_page_token(absl::StrCat(next));
+  return send(response);
+}
+
+absl::Status ReadResults(const Path& folder,
+                         const v1::ReadDocumentsRequest& request,
+                         Sink<v1::ReadDocumentsResponse> send) {
+  ASSIGN_OR_RETURN(const auto file,
+                   ResultsFile::Open(folder / kResultsFileName));
+  size_t first = 0;
+  size_t end = file.info().cluster_count;
+  if (!request.cluster().empty()) {
+    ASSIGN_OR_RETURN(first, file.FindCluster(request.cluster()));
+    end = first + 1;
+  }
+  for (size_t cluster = first; cluster < end; ++cluster) {
+    ASSIGN_OR_RETURN(const ClusterResult result, file.ReadCluster(cluster));
+    RETURN_IF_ERROR(SendDocuments(result, send));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadResults(const Path& folder, const v1::ReadTreeRequest& request,
+                         Sink<v1::Tree> send) {
+  ASSIGN_OR_RETURN(const auto file,
+                   ResultsFile::Open(folder / kResultsFileName));
+  ASSIGN_OR_RETURN(
+      const size_t cluster,
+      file.FindCluster(OrDefault(request.cluster(), kDefaultCluster)));
+  ASSIGN_OR_RETURN(const ClusterResult result, file.ReadCluster(cluster));
+  const absl::string_view method = OrDefault(request.method(), "tree");
+  for (const MethodTree& tree : result.trees) {
+    if (MethodName(tree.method) != method) continue;
+    for (size_t node = 0; node < tree.fit.tree.parent.size();
+         node += kNodesPerMessage) {
+      RETURN_IF_ERROR(send(TreeMessage(tree, node, kNodesPerMessage)));
+    }
+    return absl::OkStatus();
+  }
+  return absl::NotFoundError(absl::StrCat("cluster ", Quoted(result.name),
+                                          " has no tree ", Quoted(method)));
+}
+
+absl::Status ReadResults(const Path& folder,
+                         const v1::ReadMatrixRequest& request,
+                         Sink<v1::MatrixSlice> send) {
+  ASSIGN_OR_RETURN(const auto file,
+                   ResultsFile::Open(folder / kResultsFileName));
+  ASSIGN_OR_RETURN(
+      const size_t cluster,
+      file.FindCluster(OrDefault(request.cluster(), kDefaultCluster)));
+  const absl::string_view name = OrDefault(request.matrix(), kFullTextMatrix);
+  size_t row = request.first_row();
+  const size_t end =
+      request.row_count() == 0 ? SIZE_MAX : row + request.row_count();
+  // The first row shows how many fit in a message.
+  for (size_t step = 1; row < end;) {
+    ASSIGN_OR_RETURN(
+        const DistanceMatrix rows,
+        file.ReadRows(cluster, name, row, std::min(step, end - row)));
+    if (rows.rows() == 0) break;
+    RETURN_IF_ERROR(send(MatrixMessage(rows, row)));
+    row += rows.rows();
+    step = std::max<size_t>(
+        1, kResponseBytes / (rows.bytes().size() / rows.rows()));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadResults(const Path& folder,
+                         const v1::ReadFilesRequest& request,
+                         Sink<v1::FileChunk> send) {
+  ASSIGN_OR_RETURN(const auto all, ListResultFiles(folder));
+  const auto first =
+      request.start_file().empty()
+          ? all.begin()
+          : std::ranges::find(all, request.start_file(), &ResultFile::name);
+  if (first == all.end()) {
+    return absl::NotFoundError(
+        absl::StrCat("the job has no file ", Quoted(request.start_file())));
+  }
+  if (request.offset() > first->size) {
+    return absl::OutOfRangeError(
+        absl::StrCat(first->name, " has only ", first->size, " bytes"));
+  }
+  const std::vector<ResultFile> files(
+      first, request.single_file() ? first + 1 : all.end());
+  uint64_t remaining = 0;
+  for (const ResultFile& file : files) remaining += file.size;
+  remaining -= request.offset();
+
+  v1::FileChunk chunk;
+  chunk.set_offset(request.offset());
+  for (const auto& [name, size] : files) {
+    ASSIGN_OR_RETURN(const File file, File::Open(folder / name, O_RDONLY));
+    chunk.set_file(name);
+    chunk.set_file_size(size);
+    do {
+      std::string& data = *chunk.mutable_data();
+      data.resize(std::min(kResponseBytes, size - chunk.offset()));
+      RETURN_IF_ERROR(file.ReadAt(chunk.offset(), absl::MakeSpan(data)));
+      chunk.set_remaining_bytes(remaining -= data.size());
+      RETURN_IF_ERROR(send(chunk));
+      chunk.set_offset(chunk.offset() + data.size());
+    } while (chunk.offset() < size);
+    chunk.set_offset(0);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace docdyn

@@ -1,0 +1,120 @@
+#ifndef DOCDYN_COORDINATOR_SCHEDULER_H_
+#define DOCDYN_COORDINATOR_SCHEDULER_H_
+
+#include <cstdint>
+#include <optional>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "absl/container/btree_set.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/container/inlined_vector.h"
+
+namespace docdyn {
+
+// Decides which worker runs which task. It does no I/O, takes no locks and is
+// told the time, in seconds on any steady clock, so that it can be simulated.
+//
+// * Jobs take turns by the work that each has been given.
+// * A worker holds a task for each slot and, while there are plenty, one more
+//   for each, so that it never waits for the next.
+// * A task that is overdue gets a backup on an idle worker. The first result
+//   counts.
+// * A task that was running when its worker was lost is a suspect. No worker
+//   holds two, so one that kills workers takes no other down with it.
+class Scheduler {
+ public:
+  // Each is chosen by the caller and never used again.
+  using JobId = uint64_t;
+  using TaskId = uint64_t;
+  using WorkerId = uint64_t;
+
+  struct TaskTraits {
+    JobId job = 0;
+    double seconds = 0;   // About how long it takes.
+    bool urgent = false;  // Goes before the job's other tasks.
+    int max_losses = 1;   // It is given up at the last of these.
+  };
+
+  // Among a job's tasks of one urgency, smaller ids go first.
+  void AddTask(TaskId task, const TaskTraits& traits);
+  // Returns the tasks that the job still had. Those that are running keep their
+  // slots until they are answered.
+  std::vector<TaskId> RemoveJob(JobId job);
+
+  void AddWorker(WorkerId worker, int slots);
+  // Frees the worker's tasks. If it was `lost`, the running ones take the
+  // blame. Returns those that are given up.
+  std::vector<TaskId> RemoveWorker(WorkerId worker, bool lost);
+
+  // Leases the worker another task, if it should have one now.
+  std::optional<TaskId> Assign(WorkerId worker, double now);
+  bool Holds(WorkerId worker, TaskId task) const;
+
+  // Each ends a lease that the worker holds, and returns whether that ends the
+  // task: as done, or as given up.
+  bool Complete(WorkerId worker, TaskId task);
+  bool Fail(WorkerId worker, TaskId task);
+
+  size_t task_count() const { return tasks_.size(); }
+  size_t pending_count() const { return pending_count_; }
+  size_t worker_count() const { return workers_.size(); }
+  int slot_count() const { return slot_count_; }
+  uint64_t backup_count() const { return backup_count_; }
+
+ private:
+  // Orders a job's pending tasks.
+  using Turn = std::tuple<bool /*not urgent*/, TaskId>;
+
+  struct Task {
+    TaskTraits traits;
+    int leases = 0;  // It is pending while it has none.
+    int losses = 0;
+    int backups = 0;
+    double due = 0;
+  };
+  struct Job {
+    absl::flat_hash_set<TaskId> tasks;
+    absl::btree_set<Turn> pending;
+    absl::btree_set<Turn> pending_suspects;
+    double served = 0;  // The virtual time of its next task.
+  };
+  struct Lease {
+    TaskId task;
+    double seconds;
+    bool suspect;
+  };
+  struct Worker {
+    int idle_slots() const;
+
+    int slots = 0;
+    // In the order given, so the first `slots` are running.
+    absl::InlinedVector<Lease, 4> leases;
+  };
+
+  absl::btree_set<Turn>& QueueOf(const Task& task);
+  void Enqueue(TaskId id);
+  std::optional<TaskId> TakePending(bool allow_suspect);
+  std::optional<TaskId> TakeOverdue(WorkerId worker, bool allow_suspect,
+                                    double now);
+  void DropLease(Worker& worker, TaskId id);
+  // Ends one of a task's leases without a result. True if it is given up.
+  bool Release(TaskId id, bool blame);
+  void Erase(TaskId id);
+
+  absl::flat_hash_map<TaskId, Task> tasks_;
+  absl::flat_hash_map<JobId, Job> jobs_;
+  absl::flat_hash_map<WorkerId, Worker> workers_;
+  absl::btree_set<std::pair<double /*due*/, TaskId>> leased_;
+  double virtual_time_ = 0;
+  size_t pending_count_ = 0;
+  int slot_count_ = 0;
+  int idle_slots_ = 0;
+  uint64_t backup_count_ = 0;
+};
+
+}  // namespace docdyn
+
+#endif  // DOCDYN_COORDINATOR_SCHEDULER_H_

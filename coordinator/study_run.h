@@ -1,0 +1,54 @@
+#ifndef DOCDYN_COORDINATOR_STUDY_RUN_H_
+#define DOCDYN_COORDINATOR_STUDY_RUN_H_
+
+// The one pipeline, from stored documents to result files, that both the
+// coordinator and a local run go through.
+
+#include <functional>
+#include <memory>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "coordinator/dispatcher.h"
+#include "coordinator/document_store.h"
+#include "coordinator/memory_budget.h"
+#include "core/analysis/options.h"
+#include "core/base/file.h"
+#include "docdyn/v1/job.pb.h"
+
+namespace docdyn {
+
+// What all the jobs of a process share.
+struct Engine {
+  Engine(int threads, uint64_t memory_bytes)
+      : threads(threads), memory(memory_bytes) {}
+
+  const int threads;  // For tokenising and fitting a sharded cluster.
+  MemoryBudget memory;
+  Dispatcher dispatcher;
+};
+
+struct StudySpec {
+  std::shared_ptr<const DocumentStore> documents;
+  AnalysisOptions options;
+  // Work that it already holds is not done again.
+  Path journal;
+  // Whether the journal is synced, so that it survives a loss of power too.
+  bool durable = false;
+  // A folder, which is emptied first and synced at the end.
+  Path results;
+  // Called several times a second. An error stops the run, which returns it.
+  std::function<absl::Status(const v1::Progress&)> report;
+  // If set, called in place of waiting for workers. Returns whether it found
+  // anything to do.
+  std::function<bool()> help;
+};
+
+// Returns those fields of a job that say how it succeeded. An error is one of
+// the disk or from `report`; a cluster that fails is only a part of the
+// results.
+absl::StatusOr<v1::Job> RunStudy(Engine& engine, const StudySpec& spec);
+
+}  // namespace docdyn
+
+#endif  // DOCDYN_COORDINATOR_STUDY_RUN_H_

@@ -1,0 +1,103 @@
+#include <optional>
+#include <thread>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "coordinator/services.h"
+#include "core/base/message.h"
+#include "core/base/status_macros.h"
+#include "docdyn/worker/v1/worker_service.grpc.pb.h"
+#include "rpc/block_cache.h"
+#include "rpc/log.h"
+#include "rpc/status.h"
+
+namespace docdyn {
+namespace {
+
+using WorkStream = grpc::ServerReaderWriter<wire::Task, wire::WorkRequest>;
+
+absl::StatusOr<wire::WorkRequest::Hello> ReadHello(WorkStream& stream) {
+  constexpr int kMostSlots = 4096;
+  wire::WorkRequest request;
+  if (!stream.Read(&request)) return absl::CancelledError("the worker left");
+  const wire::WorkRequest::Hello& hello = request.hello();
+  if (hello.slots() < 1 || hello.slots() > kMostSlots) {
+    return absl::InvalidArgumentError("the stream must begin with a Hello");
+  }
+  if (hello.algorithm_version() != AlgorithmVersion()) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "the worker has version ", Quoted(hello.algorithm_version()),
+        " and the coordinator ", Quoted(AlgorithmVersion()),
+        "; their results could differ"));
+  }
+  return hello;
+}
+
+void SendTasks(Dispatcher::Seat& seat, uint64_t cache_bytes,
+               WorkStream& stream) {
+  BlockCache cache(cache_bytes);
+  while (std::optional<Assignment> assignment = seat.Next()) {
+    if (!stream.Write(cache.Pack(*std::move(assignment)))) return;
+  }
+}
+
+// OK if the worker drained.
+absl::Status ReceiveResults(Dispatcher::Seat& seat, WorkStream& stream) {
+  for (wire::WorkRequest request; stream.Read(&request);) {
+    if (request.has_drain()) return absl::OkStatus();
+    const wire::TaskResult& result = request.result();
+    if (result.checksum() != ResultChecksum(result)) {
+      return absl::DataLossError("a result does not fit its checksum");
+    }
+    RETURN_IF_ERROR(seat.Finish(result));
+  }
+  return absl::UnavailableError("its worker died or was cut off");
+}
+
+class WorkerService final : public wire::WorkerService::Service {
+ public:
+  WorkerService(Gate& gate, Dispatcher& dispatcher)
+      : gate_(gate), dispatcher_(dispatcher) {}
+
+  grpc::Status Work(grpc::ServerContext* context, WorkStream* stream) override {
+    if (const absl::Status status = gate_.Admit(*context); !status.ok()) {
+      return ToGrpc(status);
+    }
+    const auto hello = ReadHello(*stream);
+    if (!hello.ok()) {
+      Log(Level::kWarning, "worker_refused",
+          {{"peer", context->peer()}, {"reason", hello.status().message()}});
+      return ToGrpc(hello.status());
+    }
+    Log(Level::kInfo, "worker_joined",
+        {{"worker", hello->name()}, {"slots", hello->slots()}});
+    context->AddInitialMetadata(kWelcomeKey, "1");
+    stream->SendInitialMetadata();
+
+    Dispatcher::Seat seat(dispatcher_, hello->slots());
+    const std::jthread sender(
+        [&] { SendTasks(seat, hello->cache_bytes(), *stream); });
+    const absl::Status status = ReceiveResults(seat, *stream);
+    seat.Leave(status);
+    if (status.ok()) {
+      Log(Level::kInfo, "worker_drained", {{"worker", hello->name()}});
+    } else {
+      Log(Level::kWarning, "worker_lost",
+          {{"worker", hello->name()}, {"reason", status.message()}});
+    }
+    return ToGrpc(status);
+  }
+
+ private:
+  Gate& gate_;
+  Dispatcher& dispatcher_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> MakeWorkerService(Gate& gate,
+                                                 Dispatcher& dispatcher) {
+  return std::make_unique<WorkerService>(gate, dispatcher);
+}
+
+}  // namespace docdyn

@@ -1,0 +1,60 @@
+#ifndef DOCDYN_RPC_CONNECTION_H_
+#define DOCDYN_RPC_CONNECTION_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "core/base/file.h"
+#include "grpcpp/channel.h"
+#include "grpcpp/client_context.h"
+#include "rpc/address.h"
+#include "rpc/token.h"
+
+namespace docdyn {
+
+// Either end pings a quiet connection this often, and drops it if no answer
+// comes in time.
+inline constexpr int kKeepaliveMillis = 10'000;
+inline constexpr int kKeepaliveTimeoutMillis = 20'000;
+
+struct ConnectionOptions {
+  std::string address = kDefaultAddress;
+  // By default, as GivenToken says, and failing that OwnToken on loopback.
+  Path token_file;
+  // The certificates to trust. By default TLS is used beyond loopback, with the
+  // system's.
+  Path tls_ca;
+  // Uses no TLS and needs no token.
+  bool insecure = false;
+};
+
+// The way to a coordinator, which need not be up yet. Thread-safe.
+class Connection {
+ public:
+  static absl::StatusOr<Connection> Open(const ConnectionOptions& options,
+                                         Role role);
+
+  const std::shared_ptr<grpc::Channel>& channel() const { return channel_; }
+
+  // Readies `context` for a call. UNAVAILABLE if the coordinator is known to be
+  // down.
+  absl::Status Authorize(grpc::ClientContext& context) const;
+
+  // Returns once the coordinator is reachable again, or after `timeout`.
+  void AwaitReconnection(absl::Duration timeout) const;
+
+ private:
+  Connection() = default;
+
+  Address address_;
+  std::string token_;
+  bool token_is_own_ = false;
+  std::shared_ptr<grpc::Channel> channel_;
+};
+
+}  // namespace docdyn
+
+#endif  // DOCDYN_RPC_CONNECTION_H_
