@@ -9,10 +9,6 @@
 // What both kernels share: the sweep down the table in strips of rows, and the
 // band of columns to which each strip is confined.
 //
-// Neighbouring cells of the table differ by a step of -1, 0 or +1. A step is
-// stored as two bits, "not +1" and "-1", in two vectors, so that 2 less the
-// bits that are set is the step plus one: its rise.
-//
 // A Kernel provides:
 //   kLanes, kStripRows
 //   kStageRows       the band is narrowed after this many rows
@@ -38,13 +34,11 @@
 #include "core/base/large_buffer.h"
 #include "core/distance/bits-inl.h"
 #include "core/distance/kernels.h"
+#include "core/distance/strip-inl.h"
 #include "hwy/highway.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace docdyn::HWY_NAMESPACE {
-
-// How many uint64_t a step takes.
-constexpr size_t kStepSize = 2 * kVectorSize;
 
 // Makes `buffer` hold at least `size` entries, whose values are unspecified.
 inline uint64_t* Reserve(LargeBuffer<uint64_t>& buffer, size_t size) {

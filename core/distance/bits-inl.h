@@ -22,6 +22,10 @@ using Bits = hn::Vec<decltype(kBits)>;
 // How many uint64_t a vector holds.
 constexpr size_t kVectorSize = hn::MaxLanes(kBits);
 
+// Whether there are 32 vector registers, rather than 16.
+constexpr bool kRoomy =
+    (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3) || HWY_ARCH_ARM_A64;
+
 // Functions of three vectors that Highway lacks. AVX-512 does each in one
 // instruction, given its truth table, which GCC does not find by itself.
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
@@ -37,9 +41,6 @@ HWY_INLINE Bits Ternary(Bits a, Bits b, Bits c) {
 HWY_INLINE Bits EitherButNot(Bits a, Bits b, Bits c) {
   return Ternary < (kA | kB) & ~kC > (a, b, c);
 }
-HWY_INLINE Bits OnlyFirst(Bits a, Bits b, Bits c) {
-  return Ternary < kA & ~(kB | kC) > (a, b, c);
-}
 HWY_INLINE Bits OrButNot(Bits a, Bits b, Bits c) {
   return Ternary < kA | (kB & ~kC) > (a, b, c);
 }
@@ -51,9 +52,6 @@ HWY_INLINE Bits Majority(Bits a, Bits b, Bits c) {
 
 HWY_INLINE Bits EitherButNot(Bits a, Bits b, Bits c) {
   return hn::AndNot(c, a | b);
-}
-HWY_INLINE Bits OnlyFirst(Bits a, Bits b, Bits c) {
-  return hn::AndNot(b | c, a);
 }
 HWY_INLINE Bits OrButNot(Bits a, Bits b, Bits c) {
   return a | hn::AndNot(c, b);

@@ -16,6 +16,7 @@
 #include "core/distance/band-inl.h"
 #include "core/distance/bits-inl.h"
 #include "core/distance/kernels.h"
+#include "core/distance/strip-inl.h"
 #include "hwy/highway.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -75,50 +76,21 @@ class MyersKernel {
         return Advance<kLimbs - 1>(words, rows, horizontal, vertical);
       }
     }
-    const Bits spare = hn::Set(kBits, uint64_t{1} << kLimbRows);
-    Bits plus[kLimbs];
-    Bits minus[kLimbs];
+    VerticalStep steps[kLimbs];
     HWY_UNROLL(8)
-    for (int64_t limb = 0; limb < kLimbs; ++limb) {
-      plus[limb] = hn::Not(spare);
-      minus[limb] = hn::Zero(kBits);
+    for (VerticalStep& step : steps) {
+      step = {hn::Set(kBits, ~kSpareBit), hn::Zero(kBits)};
     }
-    const uint16_t* slots = memory_.slots.data();
-    const uint64_t* table = memory_.matches.data();
-    const size_t slot_size = slot_size_;
-    for (const Token word : words) {
-      const uint64_t* matches = table + slots[word] * slot_size;
-      Bits not_plus_in = hn::Load(kBits, horizontal);
-      Bits minus_in = hn::Load(kBits, horizontal + kVectorSize);
-      HWY_UNROLL(8)
-      for (int64_t limb = 0; limb < kLimbs; ++limb) {
-        const Bits match = hn::Load(kBits, matches + limb * kVectorSize);
-        // A horizontal -1 runs down from a match through vertical +1 steps,
-        // just as a carry runs through ones.
-        const Bits starts = match & plus[limb];
-        const Bits sum = starts + plus[limb] + minus_in;
-        const Bits minus_above = hn::Xor3(starts, plus[limb], sum);
-        const Bits not_plus =
-            EitherButNot(match | plus[limb], sum, minus[limb]);
-        const Bits shifted = not_plus + not_plus;
-        const Bits level = match | minus[limb];
-        plus[limb] = EitherButNot(
-            minus_above, EitherButNot(shifted, not_plus_in, level), spare);
-        minus[limb] = OnlyFirst(level, shifted, not_plus_in);
-        not_plus_in = hn::ShiftRight<kLimbRows>(shifted);
-        minus_in = hn::ShiftRight<kLimbRows>(sum);
-      }
-      hn::Store(not_plus_in, kBits, horizontal);
-      hn::Store(minus_in, kBits, horizontal + kVectorSize);
-      horizontal += kStepSize;
-    }
+    Wavefront<kLimbs, kRoomy ? kLimbs : 1, Cells>::Run(
+        {memory_.slots.data(), memory_.matches.data(), slot_size_}, words,
+        horizontal, steps);
 
     Bits rises = hn::Zero(kBits);
     HWY_UNROLL(8)
     for (int64_t limb = 0; limb < kLimbs; ++limb) {
       const Bits in_lane = RowsInLane(limb);
-      rises = rises + hn::PopulationCount(plus[limb] & in_lane) +
-              hn::PopulationCount(hn::AndNot(minus[limb], in_lane));
+      rises = rises + hn::PopulationCount(steps[limb].plus & in_lane) +
+              hn::PopulationCount(hn::AndNot(steps[limb].minus, in_lane));
     }
     hn::Store(rises, kBits, vertical);
   }
@@ -140,6 +112,41 @@ class MyersKernel {
   }
 
  private:
+  static constexpr uint64_t kSpareBit = uint64_t{1} << kLimbRows;
+
+  // Here a limb is one cell, and a horizontal step is in the lowest bit.
+  struct Cells {
+    HWY_INLINE const uint64_t* Matches(Token word) const {
+      return table + slots[word] * slot_size;
+    }
+
+    static HWY_INLINE void Advance(const uint64_t* matches, int limb,
+                                   HorizontalStep& horizontal,
+                                   VerticalStep& vertical) {
+      const Bits match = hn::Load(kBits, matches + limb * kVectorSize);
+      // A horizontal -1 runs down from a match through vertical +1 steps, just
+      // as a carry runs through ones.
+      const Bits starts = match & vertical.plus;
+      const Bits sum = starts + (vertical.plus + horizontal.minus);
+      const Bits minus_above = hn::Xor3(starts, vertical.plus, sum);
+      const Bits not_plus =
+          EitherButNot(match | vertical.plus, sum, vertical.minus);
+      const Bits shifted = not_plus + not_plus;
+      const Bits not_plus_above = shifted | horizontal.not_plus;
+      const Bits level = match | vertical.minus;
+      vertical.plus =
+          EitherButNot(minus_above, hn::AndNot(level, not_plus_above),
+                       hn::Set(kBits, kSpareBit));
+      vertical.minus = hn::AndNot(not_plus_above, level);
+      horizontal.not_plus = hn::ShiftRight<kLimbRows>(shifted);
+      horizontal.minus = hn::ShiftRight<kLimbRows>(sum);
+    }
+
+    const uint16_t* slots;
+    const uint64_t* table;
+    size_t slot_size;
+  };
+
   static int64_t Limbs(int64_t rows) {
     return (rows + kLimbRows - 1) / kLimbRows;
   }

@@ -16,7 +16,7 @@
 #include "core/distance/bits-inl.h"
 #include "core/distance/kernels.h"
 #include "core/distance/sliced_table.h"
-#include "hwy/cache_control.h"
+#include "core/distance/strip-inl.h"
 #include "hwy/highway.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -28,7 +28,7 @@ class SlicedKernel {
  public:
   static constexpr size_t kLanes = 64 * kVectorSize;
   // The vertical steps of a strip stay in registers.
-  static constexpr int64_t kStripRows = kVectorSize == 8 ? 8 : 4;
+  static constexpr int64_t kStripRows = kRoomy ? 8 : 4;
   static constexpr int64_t kStageRows = 32;
   static constexpr size_t kStageVectors = 2 * kStageRows;
   static constexpr size_t kBatchColumns = 5120;
@@ -49,45 +49,23 @@ class SlicedKernel {
 
   void Advance(TokenSpan words, int64_t /*rows*/, uint64_t* horizontal,
                uint64_t* vertical) const {
-    Bits plus[kStripRows];
-    Bits minus[kStripRows];
-    HWY_UNROLL(16)
-    for (int64_t row = 0; row < kStripRows; ++row) {
-      plus[row] = hn::Set(kBits, ~uint64_t{0});
-      minus[row] = hn::Zero(kBits);
+    VerticalStep steps[kStripRows];
+    HWY_UNROLL(8)
+    for (VerticalStep& step : steps) {
+      step = {hn::Set(kBits, ~uint64_t{0}), hn::Zero(kBits)};
     }
-    const uint16_t* slots = slots_;
-    const uint16_t* all_offsets = strip_->offsets.data();
-    const uint64_t* vectors = strip_->vectors.data();
-    HWY_UNROLL(2)
-    for (const Token word : words) {
-      const uint16_t* offsets = all_offsets + slots[word] * kStripRows;
-      Bits not_plus_above = hn::Load(kBits, horizontal);
-      Bits minus_above = hn::Load(kBits, horizontal + kVectorSize);
-      HWY_UNROLL(16)
-      for (int64_t row = 0; row < kStripRows; ++row) {
-        const Bits match = hn::LoadU(kBits, vectors + offsets[row]);
-        // Whether the cell equals the one above and to the left of it.
-        const Bits level = hn::Or3(match, minus_above, minus[row]);
-        const Bits minus_below = level & plus[row];
-        const Bits not_plus_below = EitherButNot(plus[row], level, minus[row]);
-        minus[row] = hn::AndNot(not_plus_above, level);
-        plus[row] = OrButNot(minus_above, not_plus_above, level);
-        not_plus_above = not_plus_below;
-        minus_above = minus_below;
-      }
-      hn::Store(not_plus_above, kBits, horizontal);
-      hn::Store(minus_above, kBits, horizontal + kVectorSize);
-      horizontal += kStepSize;
-    }
+    const Cells cells = {slots_, strip_->offsets.data(),
+                         strip_->vectors.data()};
+    Wavefront<kStripRows, kRoomy ? 4 : 1, Cells>::Run(cells, words, horizontal,
+                                                      steps);
 
-    const uint16_t* ends = all_offsets + SlicedStrip::kEndedSlot * kStripRows;
-    vertical += row_in_stage_ * kStepSize;
-    HWY_UNROLL(16)
-    for (int64_t row = 0; row < kStripRows; ++row, vertical += kStepSize) {
-      const Bits ended = hn::LoadU(kBits, vectors + ends[row]);
-      hn::Store(hn::Not(plus[row]) | ended, kBits, vertical);
-      hn::Store(minus[row] | ended, kBits, vertical + kVectorSize);
+    // In the horizontal encoding, so that one function can add up both.
+    const uint16_t* ends = cells.offsets + SlicedStrip::kEndedSlot * kStripRows;
+    HWY_UNROLL(8)
+    for (int64_t row = 0; row < kStripRows; ++row) {
+      const Bits ended = hn::LoadU(kBits, cells.vectors + ends[row]);
+      StoreStep({hn::Not(steps[row].plus) | ended, steps[row].minus | ended},
+                vertical + (row_in_stage_ + row) * kStepSize);
     }
   }
 
@@ -111,6 +89,30 @@ class SlicedKernel {
   }
 
  private:
+  struct Cells {
+    HWY_INLINE const uint16_t* Matches(Token word) const {
+      return offsets + slots[word] * kStripRows;
+    }
+
+    HWY_INLINE void Advance(const uint16_t* matches, int row,
+                            HorizontalStep& horizontal,
+                            VerticalStep& vertical) const {
+      // Whether the cell equals the one above and to the left of it.
+      const Bits level = hn::Or3(hn::LoadU(kBits, vectors + matches[row]),
+                                 horizontal.minus, vertical.minus);
+      const Bits minus = level & vertical.plus;
+      const Bits not_plus = EitherButNot(vertical.plus, level, vertical.minus);
+      vertical.minus = hn::AndNot(horizontal.not_plus, level);
+      vertical.plus = OrButNot(horizontal.minus, horizontal.not_plus, level);
+      horizontal.not_plus = not_plus;
+      horizontal.minus = minus;
+    }
+
+    const uint16_t* slots;
+    const uint16_t* offsets;
+    const uint64_t* vectors;
+  };
+
   // Adds two bits to `digit`, in every lane, and returns the carry.
   static HWY_INLINE Bits AddBits(Bits& digit, Bits a, Bits b) {
     const Bits carry = Majority(a, b, digit);
