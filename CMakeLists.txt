@@ -7,6 +7,9 @@ option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
+if(DOCDYN_STATIC)
+  include(cmake/StaticLinking.cmake)
+endif()
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)

@@ -2,6 +2,7 @@
 # Debian packages that provide them.
 
 find_package(absl CONFIG REQUIRED)
+set(HDF5_USE_STATIC_LIBRARIES ${DOCDYN_STATIC})
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(hwy CONFIG REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n data)

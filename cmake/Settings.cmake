@@ -1,6 +1,7 @@
 # Compiler settings shared by every target.
 
 option(DOCDYN_WERROR "Treat warnings as errors" OFF)
+option(DOCDYN_STATIC "Link gRPC, Protobuf, Abseil and HDF5 statically" ON)
 set(DOCDYN_SANITIZE "" CACHE STRING "Sanitizers, as given to -fsanitize=")
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -1,0 +1,17 @@
+# Loading gRPC, Abseil and HDF5 as shared libraries means loading about ninety,
+# which takes longer than a small job. OpenSSL stays shared, so that it gets the
+# system's security updates.
+
+get_directory_property(imported IMPORTED_TARGETS)
+list(FILTER imported INCLUDE REGEX "^(absl|gRPC|protobuf)::")
+foreach(target IN LISTS imported)
+  get_target_property(type ${target} TYPE)
+  if(NOT type MATCHES "^(SHARED|UNKNOWN)_LIBRARY$")
+    continue()
+  endif()
+  get_target_property(shared ${target} LOCATION)
+  string(REGEX REPLACE "\\.so.*" ".a" archive ${shared})
+  set_target_properties(${target} PROPERTIES IMPORTED_LOCATION ${archive}
+    IMPORTED_LOCATION_NONE ${archive} IMPORTED_LOCATION_RELEASE ${archive})
+endforeach()
+add_link_options(LINKER:--as-needed)
