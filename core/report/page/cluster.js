@@ -41,7 +41,7 @@ function drawTimelinePanel(cluster) {
     drawTimeline(cluster, names[chosen] === 'By date'),
     caption(cluster.heatMap && 'An arc joins each document to its likely source. ',
         timed && cluster.dated < cluster.size &&
-            'Hollow marks have no date, and are placed by their text.'),
+            'A hollow mark has no date, and is placed by its text. Times are in UTC.'),
   ]);
 }
 

@@ -1,5 +1,5 @@
 // The figures of one cluster. An element with `data-document` names and chooses that document.
-/* global html, svg, showTip, whole, count, dateOf */
+/* global html, svg, showTip, count, dateTicks, positionTicks */
 /* exported drawTimeline, drawHeatMap, drawRankPlot, parseTree */
 
 /** More marks than this only hide each other. */
@@ -62,26 +62,28 @@ function drawTimeline(cluster, byDate) {
       'd': `M${Math.min(from, to)} ${baseline}a${radius} ${height} 0 0 1 ${2 * radius} 0`,
     });
   });
-  const intervals = items.filter((item) => byDate && !crowded && item.estimate).map((item, i) => {
-    const [, earliest, latest] = item.estimate.map(inView);
-    return svg('path', {class: 'axis', d: `M${earliest} ${baseline + 9 + i % 4 * 3}H${latest}`});
+  // An estimate hangs below the line, on a bar that shows its interval.
+  const hanging = byDate && !crowded ? items.filter((item) => item.estimate) : [];
+  const y = (item) => baseline + (hanging.includes(item) ? 12 + hanging.indexOf(item) % 4 * 8 : 0);
+  const intervals = hanging.map((item) => {
+    const [time, earliest, latest] = item.estimate.map(inView);
+    const d = `M${earliest} ${y(item)}H${latest}M${time} ${baseline}V${y(item)}`;
+    return svg('path', {class: 'axis', d});
   });
 
-  const [low, high] = extent(places);
-  const labelY = baseline + (intervals.length > 0 ? 34 : 24);
-  const tickPlaces = [0, 1, 2, 3, 4, 5, 6].map((i) => Math.round(low + (high - low) * i / 6));
-  const ticks = [...new Set(tickPlaces)].map((place) => [
-    svg('path', {class: 'axis', d: `M${x(place)} ${baseline}V${labelY - 13}`}),
+  const labelY = baseline + 24 + Math.min(hanging.length, 4) * 8;
+  const ticks = (byDate ? dateTicks : positionTicks)(...extent(places)).map(([place, label]) => [
+    svg('path', {class: 'grid', d: `M${x(place)} ${baseline}V${labelY - 12}`}),
     svg('text', {
       'x': x(place),
       'y': labelY,
-      'text-anchor': (byDate && {[low]: 'start', [high]: 'end'}[place]) || 'middle',
-    }, byDate ? dateOf(place, high - low) : whole(place)),
+      'text-anchor': x(place) < 50 ? 'start' : x(place) > width - 50 ? 'end' : 'middle',
+    }, label),
   ]);
   return svg('svg', {'viewBox': `0 ${top} ${width} ${labelY + 6 - top}`, 'aria-label': 'Timeline'},
       svg('path', {class: 'axis', d: `M${margin} ${baseline}H${width - margin}`}),
       ticks, arcs, intervals,
-      items.map((item) => drawMark(item, x(placeOf(item)), baseline, crowded ? 2.5 : 4.5)));
+      items.map((item) => drawMark(item, x(placeOf(item)), y(item), crowded ? 2.5 : 4.5)));
 }
 
 function heatColor(share) {

@@ -1,6 +1,8 @@
 // Opens reports in headless Chromium, where browser_test.js uses them as a
 // reader would.
 
+#include <unistd.h>
+
 #include <cstdlib>
 
 #include "absl/strings/str_format.h"
@@ -28,14 +30,15 @@ absl::StatusOr<std::string> Browse(const Path& folder, const char* scenario) {
       absl::StrReplaceAll(
           page, {{"<body>\n", absl::StrCat("<body><script>", script, "run(",
                                            scenario, ");</script>")}})));
-  // Chromium's sandbox does not start as root, or in most containers.
+  // Chromium's sandbox does not start as root.
   const std::string command = absl::StrFormat(
-      "cd '%s' && chromium --headless --no-sandbox --disable-gpu "
-      "--disable-background-networking --no-proxy-server "
+      "cd '%s' && chromium --headless %s --disable-gpu "
+      "--disable-background-networking --disable-component-update "
+      "--disable-sync --disable-quic --no-first-run --no-proxy-server "
       "--host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile "
       "--window-size=1280,900 --virtual-time-budget=10000 --dump-dom "
       "\"file://$PWD/test.html\" >dom.html 2>log.txt",
-      folder.string());
+      folder.string(), geteuid() == 0 ? "--no-sandbox" : "");
   if (std::system(command.c_str()) != 0) {
     return absl::InternalError(ReadFile(folder / "log.txt").value_or(command));
   }

@@ -1,5 +1,5 @@
 // Runs inside a report, for browser_test.cc. It leaves "passed", or what went wrong, as the body.
-/* global commonRuns, drawDiff, html, shellWord */
+/* global commonRuns, dateTicks, drawDiff, html, shellWord */
 /* exported run, studyScenario, markupScenario */
 
 const all = (selector) => [...document.querySelectorAll(selector)];
@@ -102,10 +102,19 @@ function checkDiff() {
   expectEqual(added('我们今天去北京', '我们明天去北京'), ['明天']);
 }
 
+function checkTicks() {
+  const labels = (...dates) =>
+    dateTicks(...dates.map((date) => Date.parse(date) / 1000)).map(([, label]) => label);
+  expectEqual(labels('2002-04-18T10:10Z', '2002-04-18T14:40Z')[0], '2002-04-18 11:00');
+  expectEqual(labels('2002-04-01', '2002-08-15').slice(0, 2), ['2002-04', '2002-05']);
+  expectEqual(labels('0850-01-02', '1400-01-01'), ['0900', '1000', '1100', '1200', '1300', '1400']);
+}
+
 async function studyScenario() {
   checkStudy();
   checkCluster();
   checkDiff();
+  checkTicks();
   await openCluster('failed');
   expectText('#cluster', 'Failed: two roots');
   await openCluster('large');
