@@ -28,8 +28,8 @@ class MyersKernel {
  public:
   static constexpr size_t kLanes = kVectorSize;
   static constexpr int64_t kLimbRows = 63;
-  // Enough to hide the latency of one, and few enough for 16 registers.
-  static constexpr int64_t kStripLimbs = 4;
+  // As many as stay in registers.
+  static constexpr int64_t kStripLimbs = kRoomy ? 6 : 4;
   static constexpr int64_t kStripRows = kStripLimbs * kLimbRows;
   static constexpr int64_t kStageRows = kStripRows;
   static constexpr size_t kStageVectors = 1;
