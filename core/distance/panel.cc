@@ -13,7 +13,7 @@ namespace {
 constexpr Token kLowTokens = 1 << 22;
 
 // Below this length, a pair is computed as quickly as it is bounded.
-constexpr size_t kShortestToBound = 1024;
+constexpr size_t kShortestToBound = 1500;
 // The search for a bound may follow one shared run for so many cells, which
 // keeps it to a part of the time that it can save.
 constexpr size_t kCellsPerRun = 50'000;

@@ -62,7 +62,7 @@ TEST(AllPairsTest, LongVersions) {
 }
 
 TEST(AllPairsTest, ManyLongVersions) {
-  ExpectNaiveMatrix(SampleTexts(4, 900).Versions(260, 1060, 1, 5), 259);
+  ExpectNaiveMatrix(SampleTexts(4, 900).Versions(200, 1550, 1, 5), 200);
 }
 
 TEST(AllPairsTest, TokensOfAnySize) {
