@@ -1,10 +1,12 @@
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 
+#include "absl/strings/str_cat.h"
 #include "client/cli/command.h"
+#include "core/base/message.h"
 #include "core/base/status_macros.h"
+#include "core/base/suggestion.h"
 #include "core/output/export.h"
 #include "core/output/results_file.h"
 
@@ -20,22 +22,24 @@ struct ExportFlags {
   Destination destination;
 };
 
-std::map<std::string, ExportFormat> ExportFormats() {
-  return {{"newick", ExportFormat::kNewick},
-          {"phylip", ExportFormat::kPhylip},
-          {"svg", ExportFormat::kSvg}};
+absl::StatusOr<ExportFormat> ParseExportFormat(const std::string& name) {
+  if (name == "newick") return ExportFormat::kNewick;
+  if (name == "phylip") return ExportFormat::kPhylip;
+  if (name == "svg") return ExportFormat::kSvg;
+  return absl::InvalidArgumentError(
+      absl::StrCat(Quoted(name), " is not newick, phylip or svg",
+                   DidYouMean(name, {"newick", "phylip", "svg"})));
 }
 
-// A validator: it returns what is wrong.
-std::string CheckTreeMethod(const std::string& name) {
-  const absl::StatusOr<Method> method = ParseMethod(name);
-  if (!method.ok()) return std::string(method.status().message());
-  return method->kind == Method::Kind::kTree ? "" : name + " makes no tree";
+absl::Status CheckTreeMethod(const std::string& name) {
+  ASSIGN_OR_RETURN(const Method method, ParseMethod(name));
+  if (method.kind == Method::Kind::kTree) return absl::OkStatus();
+  return absl::InvalidArgumentError(name + " makes no tree");
 }
 
 absl::Status RunExport(const ExportFlags& flags) {
-  ExportOptions options{.format = ExportFormats()[flags.format],
-                        .plain_labels = flags.plain_labels};
+  ExportOptions options{.plain_labels = flags.plain_labels};
+  ASSIGN_OR_RETURN(options.format, ParseExportFormat(flags.format));
   ASSIGN_OR_RETURN(options.method, ParseMethod(flags.method));
   const Destination& destination = flags.destination;
   RETURN_IF_ERROR(destination.CheckFile());
@@ -54,10 +58,13 @@ Command AddExportCommand(CLI::App& app) {
   CLI::App& parser = *app.add_subcommand(
       "export", "Write one cluster's tree or matrix for other programs");
   parser
-      .add_option("FORMAT", flags->format,
-                  "newick and phylip also write OUT.tsv, about each label")
+      .add_option(
+          "FORMAT", flags->format,
+          "newick or phylip, each with a table of labels as OUT.tsv; or svg")
       ->required()
-      ->check(CLI::IsMember(ExportFormats()));
+      ->check(Accepting([](const std::string& name) {
+        return ParseExportFormat(name).status();
+      }));
   parser.add_option("RESULTS", flags->results, "A run's folder, or results.h5")
       ->required();
   parser.add_option("--cluster", flags->cluster,
@@ -67,7 +74,7 @@ Command AddExportCommand(CLI::App& app) {
       .add_option("--method", flags->method,
                   "tree, or tree-summN for the tree or matrix of summaries")
       ->capture_default_str()
-      ->check(CheckTreeMethod);
+      ->check(Accepting(CheckTreeMethod));
   parser.add_flag("--plain-labels", flags->plain_labels,
                   "Label documents D1, D2..., which any program can read");
   parser.footer(

@@ -44,6 +44,11 @@ TimeColors::TimeColors(const ClusterResult& result) {
   std::ranges::sort(times);
   times.erase(std::ranges::unique(times).begin(), times.end());
 
+  if (times.size() < 2 && (result.documents.empty() ||
+                           result.documents.front().placement.position == 0)) {
+    of_document.resize(result.documents.size());
+    return;
+  }
   if (times.size() < 2) {
     first_label = "first in the timeline";
     last_label = "last";

@@ -21,7 +21,8 @@ std::string Shortened(absl::string_view text, size_t bytes);
 std::string RampColor(double share);
 
 // Colours by the rank of each date, so that a burst of documents stays legible.
-// A cluster with fewer than two dates is coloured by its timeline.
+// A cluster with fewer than two dates is coloured by its timeline, and without
+// that has no colours or labels.
 struct TimeColors {
   explicit TimeColors(const ClusterResult& result);
 

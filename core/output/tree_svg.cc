@@ -124,7 +124,7 @@ class TreeDrawing {
         "font-size='11' fill='#59636e'>"
         "<rect width='100%%' height='100%%' fill='#fff'/>",
         kImageWidth, axis_y_ + kAxisHeight);
-    DrawLegend(colors);
+    if (!colors.first_label.empty()) DrawLegend(colors);
     DrawAxis();
     DrawBranches();
     DrawLeaves(colors);

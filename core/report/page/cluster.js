@@ -45,27 +45,28 @@ function drawTimelinePanel(cluster) {
   ]);
 }
 
-function drawTreePanel({trees}) {
+function drawTreePanel({trees, ordered}) {
   const names = trees.map((tree) => tree.method);
   return choicePanel('tree', 'Fitch–Margoliash tree', names, (chosen) => [
     parseTree(trees[chosen]),
-    caption('Only depth ranks a document: branches are turned to follow the timeline.',
+    caption(ordered && 'Only depth ranks a document: branches are turned to follow the timeline.',
         trees[chosen].error !== null &&
             ` Average percent standard deviation of the fit: ${trees[chosen].error.toFixed(1)}.`),
   ]);
 }
 
 function drawHeatMapPanel(cluster) {
-  const orders = [
-    ...cluster.rankings.map(
-        ({method, ranks}) => ({name: method, keyOf: (item) => ranks[item.row]})),
-    {name: 'timeline', keyOf: (item) => item.position},
-  ];
+  const orders = cluster.rankings.map(
+      ({method, ranks}) => ({name: method, keyOf: (item) => ranks[item.row]}));
+  orders.push(cluster.ordered ? {name: 'timeline', keyOf: (item) => item.position} :
+    {name: 'length', keyOf: (item) => item.words});
+  const title = cluster.ordered ? 'Distances in inferred order' : 'Distances in order of length';
   const size = cluster.heatMap.documents.length;
-  return choicePanel('distances', 'Distances in inferred order',
+  return choicePanel('distances', title,
       orders.map(({name}) => `Order of ${name}`), (chosen) => [
         drawHeatMap(cluster, orders[chosen].keyOf),
-        caption('The strip gives each column’s colour in time.',
+        caption(cluster.documents.some((item) => item.color) &&
+            'The strip gives each column’s colour in time.',
             size < cluster.documents.length && ` It shows ${whole(size)} evenly spaced documents.`),
       ], Math.max(orders.findIndex(({name}) => name === 'walk'), 0));
 }
@@ -120,13 +121,14 @@ class ClusterView {
   drawFigures() {
     const {cluster} = this;
     cluster.documents.forEach((item, row) => Object.assign(item, {row}));
+    cluster.ordered = cluster.documents[0].position > 0;
     cluster.byIndex = new Map(
         cluster.documents.concat(cluster.parents).map((item) => [item.index, item]));
     this.table = documentTable(cluster, (item) => this.choose(item));
     this.changes = html('div');
     return [
       drawClusterNotices(cluster),
-      cluster.documents[0].position > 0 && drawTimelinePanel(cluster),
+      cluster.ordered && drawTimelinePanel(cluster),
       html('div', {class: 'columns'}, cluster.trees.length > 0 && drawTreePanel(cluster),
           cluster.heatMap && drawHeatMapPanel(cluster)),
       cluster.dated > 1 && cluster.rankings.length > 0 && drawRankingsPanel(cluster),

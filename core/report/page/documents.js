@@ -70,7 +70,7 @@ function drawChanges(study, cluster, item) {
   return html('div', {},
       html('p', {}, drawDot(item), html('b', {}, item.id),
           parent && [` is ${count(item.edits, 'word edit')} from its likely source, `, link, '.'],
-          !parent && cluster.heatMap && ' has no close earlier text.'),
+          !parent && cluster.ordered && cluster.heatMap && ' has no close earlier text.'),
       caption(facts.join(' · ')),
       item.fragment && notice('warning',
           'It is far shorter than its neighbours, so its distances are mostly length.'),

@@ -30,6 +30,7 @@ function pValue(p) {
 
 function span(days) {
   if (days === null) return MISSING;
+  if (days < 2 / 24) return count(Math.round(days * 24 * 60), 'minute');
   if (days < 2) return count(Math.round(days * 24), 'hour');
   return days < 1000 ? count(Math.round(days), 'day') : count(Math.round(days / 365.25), 'year');
 }

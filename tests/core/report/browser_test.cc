@@ -69,6 +69,10 @@ TEST(BrowserTest, ShowsAStudyAndItsClusters) {
     document.metadata.time.reset();
     document.placement.estimate.reset();
   }
+  ClusterResult unordered = undated;
+  unordered.name = "unordered";
+  for (DocumentResult& document : unordered.documents) document.placement = {};
+  results.push_back(unordered);
   ExpectScenario(results, "studyScenario");
 }
 

@@ -40,14 +40,14 @@ function checkStudy() {
   expectText('#study .warning', '1 cluster failed');
   expectText('#study .warning', 'No method does significantly better than chance');
   expectText('#study .warning', 'no better than sorting by word count');
-  expectText('#study .warning', 'little but length: tree in 15 of 17');
+  expectText('#study .warning', 'little but length: tree in 15 of 18');
   expectEqual(names().length, 12);
   click('.clusters th button', 'Documents');
-  expectEqual(names().slice(0, 3), ['single', 'undated', 'c13']);
+  expectEqual(names().slice(0, 3), ['single', 'undated', 'unordered']);
   click('.clusters th button', 'Documents');
   expectEqual(names().slice(0, 2), ['large', 'c00']);
   click('.clusters .bar button', 'Next');
-  expectEqual(names(), ['c11', 'c12', 'c13', 'undated', 'single', 'failed']);
+  expectEqual(names(), ['c11', 'c12', 'c13', 'undated', 'unordered', 'single', 'failed']);
 }
 
 function checkCluster() {
@@ -125,6 +125,9 @@ async function studyScenario() {
   await openCluster('undated');
   expectText('.tree', 'first in the timeline');
   expectEqual(all('.rankings').length, 0);
+  await openCluster('unordered');
+  expectText('.distances h3', 'in order of length');
+  expectEqual([all('.timeline').length, texts('.tree')[0].includes('timeline')], [0, false]);
   expectEqual(document.documentElement.scrollWidth <= innerWidth, true);
 }
 
