@@ -129,12 +129,12 @@ def measure_flags(program: Path, clusters: list[Cluster], draws: int) -> Row:
     for _ in range(draws):
         given, moved = zip(*(misdate(cluster, draw) for cluster in clusters), strict=True)
         flagged = lookup(run(program, given, "walk"), clusters)
-        hits += [flagged[d]["date_contradicted"] == "true" for d in moved]
+        hits += [flagged[d]["date_contradicted"] == "1" for d in moved]
     steps = [pair for cluster in clusters for pair in itertools.pairwise(cluster)]
     return {
-        "Right dates flagged": f"{fmean(r['date_contradicted'] == 'true' for r in rows.values()):.1%}",
+        "Right dates flagged": f"{fmean(r['date_contradicted'] == '1' for r in rows.values()):.1%}",
         "Wrong dates flagged": f"{fmean(hits):.0%}",
-        "Flagged as fragments": f"{fmean(r['fragment'] == 'true' for r in rows.values()):.0%}",
+        "Flagged as fragments": f"{fmean(r['fragment'] == '1' for r in rows.values()):.0%}",
         "Has a parent": f"{fmean(bool(rows[d]['parent']) for _, d in steps):.0%}",
         "Parent is the document before": f"{fmean(rows[d]['parent'] == before.id for before, d in steps):.0%}",
     }

@@ -111,7 +111,7 @@ class GraphSequencer : public Sequencer {
 
   absl::StatusOr<std::vector<Place>> Arrange(
       const Clues& clues, const ProgressFn& progress) override {
-    ASSIGN_OR_RETURN(const std::vector<Place> walk,
+    ASSIGN_OR_RETURN(std::vector<Place> walk,
                      BestWalk(clues, PartOf(progress, 0, 0.6)));
     const std::vector<Anchor> anchors = FindAnchors(clues, walk);
     if (anchors.size() < 2) return walk;
