@@ -3,14 +3,13 @@
 #include <chrono>
 #include <utility>
 
-#include "absl/time/time.h"
 #include "rpc/status.h"
 
 namespace docdyn {
 namespace {
 
 // How often an idle worker looks for a task that has become overdue.
-constexpr absl::Duration kBackupPoll = absl::Milliseconds(500);
+constexpr std::chrono::milliseconds kBackupPoll(500);
 
 double SteadySeconds() {
   return std::chrono::duration<double>(
@@ -21,13 +20,13 @@ double SteadySeconds() {
 }  // namespace
 
 Dispatcher::Queue::Queue(Dispatcher& dispatcher) : dispatcher_(dispatcher) {
-  const absl::MutexLock lock(&dispatcher_.mutex_);
+  const std::lock_guard lock(dispatcher_.mutex_);
   job_ = dispatcher_.next_id_++;
   dispatcher_.jobs_.insert(job_);
 }
 
 Dispatcher::Queue::~Queue() {
-  const absl::MutexLock lock(&dispatcher_.mutex_);
+  const std::lock_guard lock(dispatcher_.mutex_);
   dispatcher_.jobs_.erase(job_);
   for (const Scheduler::TaskId task : dispatcher_.scheduler_.RemoveJob(job_)) {
     dispatcher_.tasks_.erase(task);
@@ -40,7 +39,7 @@ void Dispatcher::Queue::Add(const Work::List& tasks) {
 
 Dispatcher::Seat::Seat(Dispatcher& dispatcher, int slots)
     : dispatcher_(dispatcher) {
-  const absl::MutexLock lock(&dispatcher_.mutex_);
+  const std::lock_guard lock(dispatcher_.mutex_);
   worker_ = dispatcher_.next_id_++;
   dispatcher_.scheduler_.AddWorker(worker_, slots);
   dispatcher_.seats_.insert(this);
@@ -50,16 +49,16 @@ Dispatcher::Seat::~Seat() { Leave(absl::OkStatus()); }
 
 std::optional<Assignment> Dispatcher::Seat::Take(bool wait) {
   while (true) {
-    absl::ReleasableMutexLock lock(&dispatcher_.mutex_);
+    std::unique_lock lock(dispatcher_.mutex_);
     if (left_) return std::nullopt;
     const auto task = dispatcher_.scheduler_.Assign(worker_, SteadySeconds());
     if (!task) {
       if (!wait) return std::nullopt;
-      wake_.WaitWithTimeout(&dispatcher_.mutex_, kBackupPoll);
+      wake_.wait_for(lock, kBackupPoll);
       continue;
     }
     const std::shared_ptr<const Work> work = dispatcher_.tasks_.at(*task).work;
-    lock.Release();
+    lock.unlock();
     if (std::optional<Assignment> assignment = work->Describe()) {
       assignment->task.set_id(*task);
       return assignment;
@@ -72,7 +71,7 @@ absl::Status Dispatcher::Seat::Finish(const wire::TaskResult& result) {
   const Scheduler::TaskId task = result.task_id();
   std::shared_ptr<const Work> work;  // Null if it is done or withdrawn.
   {
-    const absl::MutexLock lock(&dispatcher_.mutex_);
+    const std::lock_guard lock(dispatcher_.mutex_);
     if (left_) return absl::OkStatus();
     if (!dispatcher_.scheduler_.Holds(worker_, task)) {
       return absl::DataLossError("a result answers no task of this worker");
@@ -93,15 +92,15 @@ absl::Status Dispatcher::Seat::Finish(const wire::TaskResult& result) {
 void Dispatcher::Seat::Settle(Scheduler::TaskId task,
                               const absl::Status& status) {
   Scheduler& scheduler = dispatcher_.scheduler_;
-  absl::ReleasableMutexLock lock(&dispatcher_.mutex_);
+  std::unique_lock lock(dispatcher_.mutex_);
   if (left_ || !scheduler.Holds(worker_, task)) return;
-  wake_.SignalAll();
+  wake_.notify_all();
   if (status.ok()) {
     if (!scheduler.Complete(worker_, task)) return;
     dispatcher_.tasks_.erase(task);
     ++dispatcher_.counts_.completed_tasks;
   } else if (scheduler.Fail(worker_, task)) {
-    lock.Release();
+    lock.unlock();
     dispatcher_.GiveUp(task, status);
   } else {
     dispatcher_.WakeSeats();
@@ -109,22 +108,22 @@ void Dispatcher::Seat::Settle(Scheduler::TaskId task,
 }
 
 void Dispatcher::Seat::Leave(const absl::Status& reason) {
-  absl::ReleasableMutexLock lock(&dispatcher_.mutex_);
+  std::unique_lock lock(dispatcher_.mutex_);
   if (std::exchange(left_, true)) return;
   const std::vector<Scheduler::TaskId> given_up =
       dispatcher_.scheduler_.RemoveWorker(worker_, /*lost=*/!reason.ok());
   dispatcher_.counts_.lost_workers += !reason.ok();
   dispatcher_.seats_.erase(this);
-  wake_.SignalAll();
+  wake_.notify_all();
   dispatcher_.WakeSeats();
-  lock.Release();
+  lock.unlock();
   for (const Scheduler::TaskId task : given_up) {
     dispatcher_.GiveUp(task, reason);
   }
 }
 
 Dispatcher::Counts Dispatcher::counts() const {
-  const absl::MutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   Counts counts = counts_;
   counts.workers = scheduler_.worker_count();
   counts.slots = scheduler_.slot_count();
@@ -135,7 +134,7 @@ Dispatcher::Counts Dispatcher::counts() const {
 }
 
 void Dispatcher::Add(Scheduler::JobId job, const Work::List& tasks) {
-  const absl::MutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   if (!jobs_.contains(job)) return;
   for (const std::shared_ptr<const Work>& work : tasks) {
     Scheduler::TaskTraits traits = work->traits();
@@ -147,16 +146,16 @@ void Dispatcher::Add(Scheduler::JobId job, const Work::List& tasks) {
 }
 
 void Dispatcher::GiveUp(Scheduler::TaskId task, const absl::Status& last_loss) {
-  absl::ReleasableMutexLock lock(&mutex_);
+  std::unique_lock lock(mutex_);
   const Entry entry = std::move(tasks_.extract(task).mapped());
   ++counts_.abandoned_tasks;
-  lock.Release();
+  lock.unlock();
   Add(entry.job, entry.work->GiveUp(last_loss));
 }
 
 void Dispatcher::WakeSeats() {
   if (scheduler_.pending_count() == 0) return;
-  for (Seat* seat : seats_) seat->wake_.SignalAll();
+  for (Seat* seat : seats_) seat->wake_.notify_all();
 }
 
 }  // namespace docdyn

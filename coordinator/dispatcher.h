@@ -1,16 +1,16 @@
 #ifndef DOCDYN_COORDINATOR_DISPATCHER_H_
 #define DOCDYN_COORDINATOR_DISPATCHER_H_
 
+#include <condition_variable>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <vector>
 
-#include "absl/base/thread_annotations.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
-#include "absl/synchronization/mutex.h"
 #include "coordinator/scheduler.h"
 #include "rpc/protocol.h"
 
@@ -95,8 +95,8 @@ class Dispatcher {
 
     Dispatcher& dispatcher_;
     Scheduler::WorkerId worker_;
-    absl::CondVar wake_;
-    bool left_ ABSL_GUARDED_BY(dispatcher_.mutex_) = false;
+    std::condition_variable wake_;
+    bool left_ = false;  // Guarded by the dispatcher's mutex.
   };
 
   Counts counts() const;
@@ -107,19 +107,18 @@ class Dispatcher {
     std::shared_ptr<const Work> work;
   };
 
-  void Add(Scheduler::JobId job, const Work::List& tasks)
-      ABSL_LOCKS_EXCLUDED(mutex_);
-  void GiveUp(Scheduler::TaskId task, const absl::Status& last_loss)
-      ABSL_LOCKS_EXCLUDED(mutex_);
-  void WakeSeats() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // These two take the mutex, and WakeSeats needs it held.
+  void Add(Scheduler::JobId job, const Work::List& tasks);
+  void GiveUp(Scheduler::TaskId task, const absl::Status& last_loss);
+  void WakeSeats();
 
-  mutable absl::Mutex mutex_;
-  Scheduler scheduler_ ABSL_GUARDED_BY(mutex_);
-  absl::flat_hash_map<Scheduler::TaskId, Entry> tasks_ ABSL_GUARDED_BY(mutex_);
-  absl::flat_hash_set<Scheduler::JobId> jobs_ ABSL_GUARDED_BY(mutex_);
-  absl::flat_hash_set<Seat*> seats_ ABSL_GUARDED_BY(mutex_);
-  uint64_t next_id_ ABSL_GUARDED_BY(mutex_) = 1;
-  Counts counts_ ABSL_GUARDED_BY(mutex_);
+  mutable std::mutex mutex_;  // Guards all that follows.
+  Scheduler scheduler_;
+  absl::flat_hash_map<Scheduler::TaskId, Entry> tasks_;
+  absl::flat_hash_set<Scheduler::JobId> jobs_;
+  absl::flat_hash_set<Seat*> seats_;
+  uint64_t next_id_ = 1;
+  Counts counts_;
 };
 
 }  // namespace docdyn

@@ -16,7 +16,6 @@ absl::StatusOr<std::unique_ptr<Journal>> Journal::Open(
   const auto index = [&](RecordLog::OwnedRecord record,
                          RecordLog::Place place) {
     outdated |= record.key == version_key && record.value != version;
-    const absl::MutexLock lock(&journal->mutex_);
     journal->places_.emplace(std::move(record.key), place);
     return absl::OkStatus();
   };
@@ -31,23 +30,24 @@ absl::StatusOr<std::unique_ptr<Journal>> Journal::Open(
 }
 
 bool Journal::Put(const std::string& key, absl::string_view value) {
-  const absl::MutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   if (!status_.ok() || places_.contains(key)) return false;
   const auto places = log_->Append({{key, value}});
   status_ = places.status();
   if (places.ok()) places_.emplace(key, places->front());
+  changed_.notify_all();
   return places.ok();
 }
 
 bool Journal::Has(const std::string& key) const {
-  const absl::MutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   return places_.contains(key);
 }
 
 absl::StatusOr<std::string> Journal::Get(const std::string& key) const {
-  absl::ReleasableMutexLock lock(&mutex_);
+  std::unique_lock lock(mutex_);
   const RecordLog::Place place = places_.at(key);
-  lock.Release();
+  lock.unlock();
   ASSIGN_OR_RETURN(RecordLog::OwnedRecord record, log_->Read(place));
   return std::move(record.value);
 }
@@ -59,18 +59,21 @@ bool Journal::AwaitAny(absl::Span<const std::string> keys,
         keys, [&](const std::string& key) { return places_.contains(key); });
   };
   const auto settled = [&] { return found() || !status_.ok(); };
-  const absl::MutexLock lock(&mutex_);
-  mutex_.AwaitWithTimeout(absl::Condition(&settled), timeout);
+  std::unique_lock lock(mutex_);
+  if (timeout > absl::ZeroDuration()) {
+    changed_.wait_for(lock, absl::ToChronoMicroseconds(timeout), settled);
+  }
   return found();
 }
 
 void Journal::Close(const absl::Status& reason) {
-  const absl::MutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   status_.Update(reason);
+  changed_.notify_all();
 }
 
 absl::Status Journal::status() const {
-  const absl::MutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   return status_;
 }
 

@@ -1,16 +1,16 @@
 #ifndef DOCDYN_COORDINATOR_JOURNAL_H_
 #define DOCDYN_COORDINATOR_JOURNAL_H_
 
+#include <condition_variable>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 
-#include "absl/base/thread_annotations.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "absl/types/span.h"
 #include "coordinator/record_log.h"
@@ -49,10 +49,10 @@ class Journal {
   Journal() = default;
 
   std::optional<RecordLog> log_;
-  mutable absl::Mutex mutex_;
-  absl::flat_hash_map<std::string, RecordLog::Place> places_
-      ABSL_GUARDED_BY(mutex_);
-  absl::Status status_ ABSL_GUARDED_BY(mutex_);
+  mutable std::mutex mutex_;  // Guards all that follows.
+  mutable std::condition_variable changed_;
+  absl::flat_hash_map<std::string, RecordLog::Place> places_;
+  absl::Status status_;
 };
 
 }  // namespace docdyn

@@ -1,10 +1,10 @@
 #ifndef DOCDYN_COORDINATOR_MEMORY_BUDGET_H_
 #define DOCDYN_COORDINATOR_MEMORY_BUDGET_H_
 
+#include <condition_variable>
 #include <cstdint>
+#include <mutex>
 
-#include "absl/base/thread_annotations.h"
-#include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 
 namespace docdyn {
@@ -20,21 +20,25 @@ class MemoryBudget {
   // Returns whether `bytes` were free, or nothing else was reserved, in time.
   bool Reserve(uint64_t bytes, absl::Duration timeout) {
     const auto fits = [&] { return used_ == 0 || used_ + bytes <= total_; };
-    const absl::MutexLock lock(&mutex_);
-    if (!mutex_.AwaitWithTimeout(absl::Condition(&fits), timeout)) return false;
+    std::unique_lock lock(mutex_);
+    if (!released_.wait_for(lock, absl::ToChronoMicroseconds(timeout), fits)) {
+      return false;
+    }
     used_ += bytes;
     return true;
   }
 
   void Release(uint64_t bytes) {
-    const absl::MutexLock lock(&mutex_);
+    const std::lock_guard lock(mutex_);
     used_ -= bytes;
+    released_.notify_all();
   }
 
  private:
   const uint64_t total_;
-  absl::Mutex mutex_;
-  uint64_t used_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::mutex mutex_;  // Guards all that follows.
+  std::condition_variable released_;
+  uint64_t used_ = 0;
 };
 
 }  // namespace docdyn
