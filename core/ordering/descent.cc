@@ -12,12 +12,18 @@ namespace {
 // Texts this similar are taken to be copies.
 constexpr float kCopySimilarity = 0.5;
 
+// Copies branch when they are this share of the texts, and no one line of them
+// holds this share of all their changes.
+constexpr double kLeastCopiedShare = 0.7;
+constexpr double kTrunkShare = 0.6;
+
 // Enough to settle which of two texts is first, without passing any other.
 constexpr double kNudge = 1e-4;
 
 struct Copy {
   uint32_t source = 0;
   uint32_t text = 0;
+  float change = 0;
 };
 
 // Prim's maximum spanning tree, each source before its copies.
@@ -33,7 +39,7 @@ std::vector<Copy> TraceCopies(const Sequencer& sequencer, uint32_t root,
     offers.pop();
     if (best[text] == kTraced) continue;
     best[text] = kTraced;
-    if (text != root) copies.push_back({source, text});
+    if (text != root) copies.push_back({source, text, 1 - similarity});
     for (const Weighted other : sequencer.Nearest(text)) {
       if (other.weight <= best[other.index]) continue;
       best[other.index] = other.weight;
@@ -45,6 +51,18 @@ std::vector<Copy> TraceCopies(const Sequencer& sequencer, uint32_t root,
 
 }  // namespace
 
+bool CopiesBranch(const Sequencer& sequencer, uint32_t root, size_t size) {
+  const std::vector<Copy> copies = TraceCopies(sequencer, root, size);
+  std::vector<double> depths(size);
+  double all_changes = 0;
+  for (const auto [source, text, change] : copies) {
+    depths[text] = depths[source] + change;
+    all_changes += change;
+  }
+  return copies.size() >= kLeastCopiedShare * size &&
+         std::ranges::max(depths) < kTrunkShare * all_changes;
+}
+
 void PutSourcesFirst(const Sequencer& sequencer, const Clues& clues,
                      std::vector<Place>& places) {
   if (!clues.root_is_first) return;
@@ -54,11 +72,11 @@ void PutSourcesFirst(const Sequencer& sequencer, const Clues& clues,
   std::vector<double> limits(places.size(),
                              std::numeric_limits<double>::infinity());
   for (size_t left = copies.size(); left > 0; --left) {
-    const auto [source, text] = copies[left - 1];
+    const auto [source, text, change] = copies[left - 1];
     if (clues.dates[text]) limits[text] = places[text].mean;
     limits[source] = std::min(limits[source], limits[text] - kNudge);
   }
-  for (const auto [source, text] : copies) {
+  for (const auto [source, text, change] : copies) {
     if (clues.dates[text]) continue;
     double& place = places[text].mean;
     place =

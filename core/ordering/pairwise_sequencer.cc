@@ -8,6 +8,7 @@
 
 #include "core/base/status_macros.h"
 #include "core/ordering/annealing.h"
+#include "core/ordering/descent.h"
 #include "core/ordering/laplacian.h"
 #include "core/ordering/numbers.h"
 #include "core/ordering/square.h"
@@ -21,6 +22,12 @@ constexpr double kFaintSimilarity = 0.05;
 constexpr float kNumberWeight = 0.8;
 // How strongly being unlike the root draws a text towards the end.
 constexpr double kRootPull = 0.25;
+// Among copies that branch it must prevail, or the branches are laid end to
+// end.
+constexpr double kBranchingRootPull = 100;
+// A branch may have grown at any pace, so places there err by about this share
+// of the texts, however sure the model is.
+constexpr double kBranchingSpread = 0.15;
 // Dates take over from that pull: this many halve it.
 constexpr double kDatesHalvingPull = 5;
 // How many neighbours each text has in the random walk that gives a first
@@ -166,8 +173,15 @@ class PairwiseSequencer : public Sequencer {
     if (size_ == 1) return std::vector<Place>(1);
     ASSIGN_OR_RETURN(const std::vector<Place> guess,
                      PlacesByRandomWalk(Graph(), clues.root, IgnoreProgress));
-    return AverageGoodOrders({affinity_, nearest_, noise_, Pulls(clues), guess},
-                             clues);
+    const bool branching =
+        clues.root_is_first && CopiesBranch(*this, clues.root, size_);
+    const double pull = branching ? kBranchingRootPull : kRootPull;
+    std::vector<Place> places = AverageGoodOrders(
+        {affinity_, nearest_, noise_, Pulls(clues, pull), guess}, clues);
+    if (branching) {
+      for (Place& place : places) place.spread += kBranchingSpread * size_;
+    }
+    return places;
   }
 
   absl::Span<const Weighted> Nearest(uint32_t text) const override {
@@ -195,7 +209,7 @@ class PairwiseSequencer : public Sequencer {
   }
 
   // Towards the end, the more for a text that is unlike the root.
-  std::vector<float> Pulls(const Clues& clues) const {
+  std::vector<float> Pulls(const Clues& clues, double strength) const {
     const absl::Span<const Weighted> others = nearest_[clues.root];
     std::vector<float> unlikeness;
     size_t dated = 0;
@@ -206,7 +220,7 @@ class PairwiseSequencer : public Sequencer {
     Standardize(absl::MakeSpan(unlikeness));
     const double deviation_of_places = size_ / std::sqrt(12);
     const float scale =
-        kRootPull / deviation_of_places / (1 + dated / kDatesHalvingPull);
+        strength / deviation_of_places / (1 + dated / kDatesHalvingPull);
     // A root that is free to move is pulled like its closest match.
     std::vector<float> pulls(size_, scale * std::ranges::min(unlikeness));
     for (size_t i = 0; i < others.size(); ++i) {

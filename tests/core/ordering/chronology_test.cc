@@ -202,6 +202,16 @@ TEST(Chronology, FollowsFiguresWhereWordsSayNothing) {
   EXPECT_GT(TauWithOrder(OrderedCluster(texts).Walk()), 0.95);
 }
 
+TEST(Chronology, InterleavesBranchesThatGrewSideBySide) {
+  const std::string root = MakeFamily(1, 0).texts[0];
+  std::vector<std::string> texts = {root};
+  for (int step = 1; step < 25; ++step) {
+    const std::string& source = step > 2 ? texts[step - 2] : root;
+    texts.push_back(absl::StrCat(source, " new", step, " more", step));
+  }
+  EXPECT_GT(TauWithOrder(OrderedCluster(texts).Walk()), 0.9);
+}
+
 TEST(Chronology, EstimatesNoTimeFromOneDate) {
   OrderedCluster cluster(MakeFamily(9, 8).texts);
   const auto timeline = cluster.Timeline(EveryNthDate(9, 9));
