@@ -20,9 +20,9 @@ struct Candidate {
 };
 
 // A round costs as much as a whole descent, and gains less the larger the tree.
-int RatchetRounds(size_t leaves, const FitOptions& options) {
-  constexpr double kMostRounds = 150;
-  constexpr double kLargestWithMost = 100;
+int SearchRounds(size_t leaves, const FitOptions& options) {
+  constexpr double kMostRounds = 120;
+  constexpr double kLargestWithMost = 70;
   const double ratio = std::min(1.0, kLargestWithMost / leaves);
   return static_cast<int>(
       options.effort * std::max(0.5, kMostRounds * ratio * std::sqrt(ratio)));
@@ -49,23 +49,14 @@ class Search {
         random_(options.seed) {}
 
   Topology Run(int rounds) {
-    Candidate current = {InsertLeaves()};
-    if (current.tree.leaves() < 4 || meter_.stopped()) return current.tree;
-    Visit(current);
-    Descend(current);
-
-    // Going on from a slightly worse tree leads out of a wide basin.
-    const double tolerated = 1 + 0.5 / current.tree.leaves();
-    Candidate best = current;
-    Candidate trial;
-    for (int round = 0; round < rounds && !meter_.stopped(); ++round) {
-      Shake(current, trial.tree);
-      if (!Visit(trial)) continue;
-      Descend(trial);
-      if (trial.sum_of_squares < best.sum_of_squares) best = trial;
-      if (trial.sum_of_squares < current.sum_of_squares * tolerated) {
-        std::swap(current, trial);
-      }
+    Candidate best = {InsertLeaves()};
+    if (best.tree.leaves() < 4 || meter_.stopped()) return best.tree;
+    Visit(best);
+    Descend(best);
+    const int probes = rounds / 4;
+    Ratchet(rounds - probes, best);
+    for (int probe = 0; probe < probes && !meter_.stopped(); ++probe) {
+      Probe(best);
     }
     return best.tree;
   }
@@ -123,15 +114,51 @@ class Search {
     }
   }
 
-  // The ratchet: makes the moves that would help if the leaves had other
-  // masses.
-  void Shake(const Candidate& from, Topology& result) {
+  // Each round makes the moves that would help if the leaves had other masses,
+  // and descends from there.
+  void Ratchet(int rounds, Candidate& best) {
+    // Going on from a slightly worse tree leads out of a wide basin.
+    const double tolerated = 1 + 0.5 / best.tree.leaves();
+    Candidate current = best;
+    Candidate trial;
+    for (int round = 0; round < rounds && !meter_.stopped(); ++round) {
+      // Mild rounds are the cheaper, so there are more of them.
+      const double vigour = random_.Fraction();
+      Rearrange(current.tree, Shake(current, 1 + 3 * vigour * vigour),
+                trial.tree);
+      if (!Visit(trial)) continue;
+      Descend(trial);
+      if (trial.sum_of_squares < best.sum_of_squares) best = trial;
+      if (trial.sum_of_squares < current.sum_of_squares * tolerated) {
+        std::swap(current, trial);
+      }
+    }
+  }
+
+  // A move that just fails with the lengths as they are may win once they are
+  // refitted. A mild shake finds such moves, and each is tried alone.
+  void Probe(Candidate& best) {
+    constexpr size_t kMostTries = 16;
+    Rearrange(best.tree, {}, next_.tree);
+    std::swap(best.tree, next_.tree);
+    const auto moves = Shake(best, 0.3 + random_.Fraction());
+    for (const Move& move : moves.subspan(0, kMostTries)) {
+      Rearrange(best.tree, {&move, 1}, next_.tree);
+      if (Visit(next_) && next_.sum_of_squares < best.sum_of_squares) {
+        std::swap(best, next_);
+        Descend(best);
+        return;
+      }
+    }
+  }
+
+  // The moves that would help if each mass were off by about `deviation` bits.
+  absl::Span<const Move> Shake(const Candidate& from, double deviation) {
     shaken_ = objective_;
-    const double deviation = 1 + 3 * random_.Fraction();
     for (const int32_t leaf : problem_.leaves()) {
       shaken_.masses[leaf] *= RandomFactor(deviation, random_);
     }
-    Rearrange(from.tree, FindMoves(shaken_, from), result);
+    return FindMoves(shaken_, from);
   }
 
   absl::Span<const Move> FindMoves(const Objective& objective,
@@ -206,14 +233,14 @@ class Search {
 Topology SearchTopologies(const Problem& problem, const FitOptions& options,
                           LengthSolver& solver, WorkMeter& meter) {
   return Search(problem, options, solver, meter)
-      .Run(RatchetRounds(problem.leaves().size(), options));
+      .Run(SearchRounds(problem.leaves().size(), options));
 }
 
 double SearchWork(size_t leaves, const FitOptions& options) {
   // In passes over the matrix: a sweep is six to place and two to refit.
   constexpr double kFirstDescent = 58;
-  constexpr double kRound = 38;
-  return (kFirstDescent + kRound * RatchetRounds(leaves, options)) * leaves *
+  constexpr double kRound = 28;
+  return (kFirstDescent + kRound * SearchRounds(leaves, options)) * leaves *
          leaves;
 }
 
