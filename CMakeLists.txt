@@ -19,6 +19,8 @@ add_subdirectory(worker)
 add_subdirectory(coordinator)
 add_subdirectory(client)
 
+include(cmake/Install.cmake)
+
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,29 @@
+# From the repository's root: docker build -f k8s/Dockerfile -t docdyn:0.1.0 .
+
+ARG BASE=docker.io/library/debian:12-slim
+
+FROM ${BASE} AS build
+WORKDIR /src
+COPY scripts/install-packages scripts/
+COPY scripts/packages/build.txt scripts/packages/package.txt scripts/packages/
+RUN scripts/install-packages build package
+COPY . .
+RUN scripts/build -DBUILD_TESTING=OFF && cpack --config build/CPackConfig.cmake
+
+# `--build-context packages=build/packages` replaces this stage, and with it
+# the build above, by packages that are already built.
+FROM scratch AS packages
+COPY --from=build /src/build/packages/*.deb /
+
+FROM ${BASE}
+RUN --mount=type=bind,from=packages,target=/packages \
+    apt-get update -qq \
+    && DEBIAN_FRONTEND=noninteractive \
+       apt-get install -qq -y --no-install-recommends /packages/docdyn_*.deb \
+    && rm -rf /var/lib/apt/lists/* /var/cache/apt /var/cache/debconf/*-old \
+    && useradd --uid 65532 --user-group --create-home --no-log-init docdyn
+# A number, so that the kubelet can tell that it is not root.
+USER 65532:65532
+WORKDIR /home/docdyn
+EXPOSE 7460
+CMD ["docdyn", "--help"]
