@@ -13,6 +13,7 @@
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
 #include "core/output/results_file.h"
+#include "core/tree/newick.h"
 #include "rpc/result_messages.h"
 
 namespace docdyn {
@@ -37,6 +38,26 @@ absl::Status SendDocuments(const ClusterResult& result,
       bytes += response.documents().rbegin()->ByteSizeLong();
     }
     RETURN_IF_ERROR(send(response));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status SendArrays(const MethodTree& tree, Sink<v1::Tree> send) {
+  for (size_t node = 0; node < tree.fit.tree.parent.size();
+       node += kNodesPerMessage) {
+    RETURN_IF_ERROR(send(TreeMessage(tree, node, kNodesPerMessage)));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status SendNewick(const MethodTree& tree,
+                        absl::Span<const std::string> ids,
+                        Sink<v1::Tree> send) {
+  const std::string text = FormatNewick(tree.fit.tree, ids);
+  v1::Tree message = TreeMessage(tree, 0, 0);
+  for (size_t start = 0; start < text.size(); start += kResponseBytes) {
+    message.set_newick(text.substr(start, kResponseBytes));
+    RETURN_IF_ERROR(send(message));
   }
   return absl::OkStatus();
 }
@@ -115,11 +136,8 @@ absl::Status ReadResults(const Path& folder, const v1::ReadTreeRequest& request,
   const absl::string_view method = OrDefault(request.method(), "tree");
   for (const MethodTree& tree : result.trees) {
     if (MethodName(tree.method) != method) continue;
-    for (size_t node = 0; node < tree.fit.tree.parent.size();
-         node += kNodesPerMessage) {
-      RETURN_IF_ERROR(send(TreeMessage(tree, node, kNodesPerMessage)));
-    }
-    return absl::OkStatus();
+    return request.newick() ? SendNewick(tree, DocumentIds(result), send)
+                            : SendArrays(tree, send);
   }
   return absl::NotFoundError(absl::StrCat("cluster ", Quoted(result.name),
                                           " has no tree ", Quoted(method)));

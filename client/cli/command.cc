@@ -1,5 +1,8 @@
 #include "client/cli/command.h"
 
+#include <unistd.h>
+
+#include <cerrno>
 #include <filesystem>
 #include <system_error>
 
@@ -12,7 +15,11 @@ absl::Status Destination::CheckFile() const {
   std::error_code error;
   const std::filesystem::file_status found =
       std::filesystem::status(path, error);
-  if (!exists(found)) return absl::OkStatus();
+  if (!exists(found)) {
+    const Path folder = path.has_parent_path() ? path.parent_path() : ".";
+    return FileError(access(folder.c_str(), W_OK) == 0 ? 0 : errno,
+                     "write into", folder);
+  }
   if (!is_regular_file(found)) {
     return absl::AlreadyExistsError(absl::StrCat(
         Quoted(path.string()), " is not a plain file; name one with --out"));

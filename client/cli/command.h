@@ -37,7 +37,8 @@ std::vector<Command> AddJobsCommands(CLI::App& app);
 
 // Where a command writes.
 struct Destination {
-  // ALREADY_EXISTS if a file is there and the user did not ask to replace it.
+  // Asked before any work. An error if the file cannot be made, or is there
+  // and the user did not ask to replace it.
   absl::Status CheckFile() const;
 
   Path path;

@@ -1,6 +1,7 @@
 #include "client/cli/interrupt.h"
 
 #include <csignal>
+#include <cstdlib>
 #include <utility>
 
 #include "absl/synchronization/mutex.h"
@@ -28,6 +29,8 @@ void HandleInterrupts() {
     for (const auto& action : GetInterrupts().actions) action();
     std::signal(signal, SIG_DFL);
     std::raise(signal);
+    // The first process of a container is immune to its own signals.
+    std::_Exit(128 + signal);
   });
 }
 

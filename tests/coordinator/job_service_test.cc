@@ -170,6 +170,10 @@ TEST_F(JobServiceTest, ServesClustersDocumentsAndTrees) {
   EXPECT_THAT(
       std::set(trees[0].documents().begin(), trees[0].documents().end()),
       SizeIs(11));
+  tree.set_newick(true);
+  EXPECT_EQ(ReadAll(&v1::JobService::Stub::ReadTree, tree).value()[0].newick(),
+            ReadFile(options_.data_directory / job / "results/trees/large.nwk")
+                .value());
 }
 
 TEST_F(JobServiceTest, AnUntunedClientReadsAMatrixPastItsMessageLimit) {

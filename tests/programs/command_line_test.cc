@@ -37,6 +37,22 @@ TEST_F(CommandLineTest, TheOtherCommandsWorkFromItsFiles) {
   EXPECT_EQ(Docdyn({"tree", "d.h5", "--cluster", "large", "--out", "t.nwk"}), 0)
       << output_;
   EXPECT_THAT(ReadFile(At("t.nwk")).value(), HasSubstr("d29"));
+  EXPECT_EQ(
+      Docdyn({"model", "in.jsonl", "--cluster", "large", "--out", "m.arpa"}), 0)
+      << output_;
+  EXPECT_THAT(ReadFile(At("m.arpa")).value(), HasSubstr("3-grams:"));
+  ASSERT_EQ(Docdyn({"run", "in.jsonl", "--out", "out"}), 0) << output_;
+  EXPECT_EQ(Docdyn({"report", "out", "--cluster", "large", "--out", "r.html"}),
+            0)
+      << output_;
+  EXPECT_THAT(ReadFile(At("r.html")).value(), HasSubstr("d29"));
+  EXPECT_EQ(Docdyn({"export", "out", "--cluster", "large", "--format", "phylip",
+                    "--out", "d.phy"}),
+            0)
+      << output_;
+  EXPECT_EQ(Docdyn({"tree", "d.phy", "--out", "phylip.nwk"}), 0) << output_;
+  EXPECT_EQ(Docdyn({"tree", "d.phy", "--out", "absent/t.nwk"}), 1);
+  EXPECT_THAT(output_, HasSubstr("cannot write into"));
 }
 
 TEST_F(CommandLineTest, WrongUsageGetsStatus2AndASuggestion) {
