@@ -46,8 +46,8 @@ TEST_F(CommandLineTest, TheOtherCommandsWorkFromItsFiles) {
             0)
       << output_;
   EXPECT_THAT(ReadFile(At("r.html")).value(), HasSubstr("d29"));
-  EXPECT_EQ(Docdyn({"export", "out", "--cluster", "large", "--format", "phylip",
-                    "--out", "d.phy"}),
+  EXPECT_EQ(Docdyn({"export", "phylip", "out", "--cluster", "large", "--out",
+                    "d.phy"}),
             0)
       << output_;
   EXPECT_EQ(Docdyn({"tree", "d.phy", "--out", "phylip.nwk"}), 0) << output_;
