@@ -1,6 +1,8 @@
 #ifndef DOCDYN_CORE_DISTANCE_ALL_PAIRS_H_
 #define DOCDYN_CORE_DISTANCE_ALL_PAIRS_H_
 
+#include <cstddef>
+
 #include "core/distance/matrix.h"
 #include "core/text/token_corpus.h"
 
@@ -11,7 +13,7 @@ namespace docdyn {
 // machines.
 DistanceMatrix AllPairsDistances(const TokenCorpus& texts);
 
-// About how many seconds of one core that takes, for texts that have `words`
+// About how many seconds of one core that takes, for unrelated texts of `words`
 // words in all.
 double EstimateDistanceSeconds(size_t texts, size_t words);
 
