@@ -13,8 +13,8 @@ namespace docdyn {
 // machines.
 DistanceMatrix AllPairsDistances(const TokenCorpus& texts);
 
-// About how many seconds of one core that takes, for unrelated texts of `words`
-// words in all.
+// About how many seconds of one core that takes, for unrelated texts that have
+// `words` words in all.
 double EstimateDistanceSeconds(size_t texts, size_t words);
 
 }  // namespace docdyn
