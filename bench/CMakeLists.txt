@@ -1,3 +1,7 @@
 add_executable(distance_sweep distance_sweep.cc
                ${PROJECT_SOURCE_DIR}/tests/core/distance/sample_texts.cc)
 target_link_libraries(distance_sweep PRIVATE docdyn::distance hwy::hwy)
+
+add_executable(feed feed.cc)
+target_link_libraries(feed PRIVATE docdyn::client docdyn::coordinator
+                                   docdyn::program docdyn::worker)
