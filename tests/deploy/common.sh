@@ -92,9 +92,10 @@ make_base_image() {
   local archive=$build/debian-12.tar sources=/etc/apt/sources.list.d/debian.sources container
   [[ -f $sources ]] || sources=/etc/apt/sources.list
   if [[ ! -f $archive ]]; then
-    quietly mmdebstrap --variant=apt --format=tar --skip=check/qemu \
+    quietly mmdebstrap --variant=apt --format=tar \
       --dpkgopt=path-exclude=/usr/share/{doc,info,locale,man}/\* \
-      --dpkgopt=force-unsafe-io --aptopt='Acquire::Check-Valid-Until "false"' \
+      --dpkgopt='path-include=/usr/share/doc/*/copyright' --dpkgopt=force-unsafe-io \
+      --aptopt='Acquire::Check-Valid-Until "false"' \
       bookworm "$archive.partial" "$sources"
     mv "$archive.partial" "$archive"
   fi
