@@ -1,0 +1,7 @@
+import js from '@eslint/js';
+
+export default [
+  js.configs.recommended,
+  {ignores: ['build']},
+  {languageOptions: {globals: {console: 'readonly'}}},
+];
