@@ -10,6 +10,7 @@ import argparse
 import json
 import random
 import re
+import resource
 import subprocess
 import tempfile
 import time
@@ -23,18 +24,28 @@ QUICKTREE_LIMIT = 5000
 RUNS = 3
 
 
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+
+
 class Result(NamedTuple):
     program: str
-    seconds: float
+    cost: Cost
     sum_of_squares: float
 
 
-def run(folder: Path, *command: object, keys: str = "") -> tuple[float, str]:
-    """The wall time and standard output of a command."""
+def children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def run(folder: Path, *command: object, keys: str = "") -> tuple[Cost, str]:
+    """The cost and standard output of a command."""
     words = list(map(str, command))
-    start = time.perf_counter()
+    start = Cost(time.perf_counter(), children_cpu())
     done = subprocess.run(words, cwd=folder, input=keys, capture_output=True, text=True, check=True)
-    return time.perf_counter() - start, done.stdout
+    return Cost(time.perf_counter() - start.wall, children_cpu() - start.cpu), done.stdout
 
 
 def sum_of_squares(report: str) -> float:
@@ -49,23 +60,23 @@ def write_matrix(docdyn: Path, texts: list[str], folder: Path) -> None:
 
 
 def time_docdyn(docdyn: Path, folder: Path, threads: int) -> Result:
-    seconds, report = min(
+    cost, report = min(
         run(folder, docdyn, "tree", "infile", "--threads", threads, "--out", f"{threads}-{at}.nwk")
         for at in range(RUNS)
     )
-    return Result(f"docdyn --threads {threads}", seconds, sum_of_squares(report))
+    return Result(f"docdyn --threads {threads}", cost, sum_of_squares(report))
 
 
 def time_fitch(folder: Path) -> Result:
-    seconds, _ = run(folder, FITCH, keys="2\nY\n")
-    return Result("fitch", seconds, sum_of_squares((folder / "outfile").read_text()))
+    cost, _ = run(folder, FITCH, keys="2\nY\n")
+    return Result("fitch", cost, sum_of_squares((folder / "outfile").read_text()))
 
 
 def time_quicktree(docdyn: Path, folder: Path) -> Result:
-    seconds, tree = run(folder, "quicktree", "-in", "m", "infile")
+    cost, tree = run(folder, "quicktree", "-in", "m", "infile")
     (folder / "nj.nwk").write_text(tree)
     _, report = run(folder, docdyn, "tree", "infile", "--user-tree", "nj.nwk", "--out", "refit.nwk")
-    return Result("quicktree", seconds, sum_of_squares(report))
+    return Result("quicktree", cost, sum_of_squares(report))
 
 
 def race(docdyn: Path, texts: list[str], threads: int) -> list[Result]:
@@ -93,15 +104,15 @@ def main() -> None:
         texts = [json.loads(line)["text"] for line in lines if line.strip()]
     if max(options.sizes) > len(texts):
         parser.error(f"the corpus has only {len(texts)} texts")
-    print("texts\tprogram\tseconds\tsum_of_squares\ttime_ratio\tfit_ratio")
+    print("texts\tprogram\twall_s\tcpu_s\tsum_of_squares\twall_ratio\tcpu_ratio")
     for size in options.sizes:
         sample = random.Random(0).sample(texts, size)
         results = race(options.docdyn.resolve(), sample, options.threads)
-        ours = results[0]
-        for program, seconds, fit in results:
-            fit_ratio = f"{fit / ours.sum_of_squares:.5f}" if ours.sum_of_squares else ""
-            time_ratio = f"{seconds / ours.seconds:.2f}"
-            print(size, program, f"{seconds:.3f}", fit, time_ratio, fit_ratio, sep="\t", flush=True)
+        ours = results[0].cost
+        for program, cost, fit in results:
+            times = f"{cost.wall:.3f}\t{cost.cpu:.3f}"
+            ratios = f"{cost.wall / ours.wall:.2f}\t{cost.cpu / ours.cpu:.2f}"
+            print(size, program, times, fit, ratios, sep="\t", flush=True)
 
 
 if __name__ == "__main__":
