@@ -73,6 +73,11 @@ void AddInputFlags(CLI::App& parser, InputOptions& options) {
                       {"tsv", InputFormat::kTable}},
                      options.format, "If a file's name and start mislead"),
       "json|csv|tsv|sgml|text");
+  add(AddInputChoice(parser, "--quoting",
+                     {{"csv", Quoting::kCsv}, {"none", Quoting::kNone}},
+                     options.quoting,
+                     "Whether a table's quotes enclose cells or are text"),
+      "csv|none");
   add(parser.add_option("--allow-folder", options.allowed_folders,
                         "A folder that paths in the input may lead into, "
                         "besides its own; may be repeated"),

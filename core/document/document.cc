@@ -23,8 +23,7 @@ void ForEachLabel(const Document& document, Visit visit) {
 absl::Status CheckSize(absl::string_view what, size_t bytes, size_t limit) {
   if (bytes <= limit) return absl::OkStatus();
   return absl::ResourceExhaustedError(
-      absl::StrCat(what, " ", FormatBytes(bytes), ", and the limit is ",
-                   FormatBytes(limit)));
+      absl::StrCat(what, " ", bytes, " bytes, and the limit is ", limit));
 }
 
 }  // namespace

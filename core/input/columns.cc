@@ -76,19 +76,22 @@ Columns::Columns(absl::Span<const std::string> names,
         "; name its column with --text-column, or a column of file names with "
         "--path-column"));
   }
-  const auto date = std::ranges::find(keys, "date");
-  if (const auto time = Find(Field::kTime);
-      time && keys[*time] == "time" && date != keys.end()) {
-    date_ = date - keys.begin();
-  }
-  // A year alone is a time, but beside a month it would lose part of one.
-  const auto year = std::ranges::find(keys, "year");
-  constexpr auto kTime = static_cast<size_t>(Field::kTime);
-  if (!places_[kTime] && options.columns[kTime].empty() && year != keys.end() &&
-      std::ranges::count(keys, "month") == 0) {
-    places_[kTime] = year - keys.begin();
+  if (Find(Field::kTime) ||
+      options.columns[static_cast<size_t>(Field::kTime)].empty()) {
+    FindDate(keys);
   }
   CollectExtras(names, keys);
+}
+
+void Columns::FindDate(absl::Span<const std::string> keys) {
+  const auto add = [&](absl::string_view key) {
+    const auto* found = std::ranges::find(keys, key);
+    if (found != keys.end()) date_.push_back(found - keys.begin());
+    return found != keys.end();
+  };
+  const std::optional<size_t> time = Find(Field::kTime);
+  if (time && (keys[*time] != "time" || add("date"))) return;
+  if (add("year") && add("month")) add("day");
 }
 
 void Columns::Assign(size_t field, absl::Span<const std::string> names,

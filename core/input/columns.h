@@ -30,8 +30,9 @@ class Columns {
   }
   int field_count() const;
 
-  // A "date" column beside "time", which may then hold just the time of day.
-  std::optional<size_t> date() const { return date_; }
+  // The columns that give the day where "time" is absent or may hold just the
+  // time of day: "date", or else "year" and then any "month" and "day".
+  absl::Span<const size_t> date() const { return date_; }
 
   // The columns to carry to the output, under distinct names.
   const std::vector<std::pair<size_t, std::string>>& extras() const {
@@ -41,11 +42,12 @@ class Columns {
  private:
   void Assign(size_t field, absl::Span<const std::string> names,
               absl::Span<const std::string> keys, const InputOptions& options);
+  void FindDate(absl::Span<const std::string> keys);
   void CollectExtras(absl::Span<const std::string> names,
                      absl::Span<const std::string> keys);
 
   std::array<std::optional<size_t>, kFieldNames.size()> places_;
-  std::optional<size_t> date_;
+  std::vector<size_t> date_;
   std::vector<std::pair<size_t, std::string>> extras_;
   absl::Status status_;
 };

@@ -56,6 +56,13 @@ bool IsPlausibleDate(absl::string_view date) {
          (absl::StartsWith(date, year) || absl::EndsWith(date, year));
 }
 
+// Such as "18 April 2002" or "2002-4-8", but no serial number.
+bool IsWrittenDate(absl::string_view name) {
+  const absl::StatusOr<Timestamp> time = ParseTimestamp(name);
+  return time.ok() && IsPlausibleDate(name) &&
+         (time->precision == Precision::kDay || absl::ascii_isalpha(name[0]));
+}
+
 }  // namespace
 
 std::string FindDateInName(absl::string_view name) {
@@ -74,9 +81,17 @@ std::string FindDateInName(absl::string_view name) {
 
 std::string TimeInFileName(const Path& path, const InputOptions& options) {
   const Path name = UnpackedName(path).filename();
-  if (options.time_format.empty()) return FindDateInName(name.native());
   const std::string stem = name.stem();
-  return ParseTimestampAs(stem, options.time_format).ok() ? stem : "";
+  if (options.time_format.empty()) {
+    const std::string date = FindDateInName(name.native());
+    return date.empty() && IsWrittenDate(stem) ? stem : date;
+  }
+  for (size_t end = stem.size(); end > 0 && end != std::string::npos;
+       end = stem.find_last_of("-_. ", end - 1)) {
+    std::string start = stem.substr(0, end);
+    if (ParseTimestampAs(start, options.time_format).ok()) return start;
+  }
+  return "";
 }
 
 }  // namespace docdyn

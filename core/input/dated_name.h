@@ -14,8 +14,8 @@ namespace docdyn {
 // as well be a serial number, such as a bare year, does not count.
 std::string FindDateInName(absl::string_view name);
 
-// The same for a file; but given a time format, its whole name without the
-// extension, if that fits the format.
+// The same for a file, whose whole name may also be a day or month in words.
+// Given a time format, it is the longest start of the name that fits it.
 std::string TimeInFileName(const Path& path, const InputOptions& options);
 
 }  // namespace docdyn

@@ -69,6 +69,15 @@ absl::Status DocumentBuilder::FindColumns(const Record& record) {
       if (columns_->Find(static_cast<Field>(field))) fields_seen_.set(field);
     }
   }
+  if (columns_->Find(Field::kText) || columns_->status().ok()) {
+    return columns_->status();
+  }
+  for (const Record::Cell& cell : record.cells) {
+    if (!cell.is_list || !absl::StartsWith(*cell.value, "[{")) continue;
+    return absl::InvalidArgumentError(
+        absl::StrCat(columns_->status().message(), "; if the documents are in ",
+                     Quoted(cell.name), ", take that list out, as jq can"));
+  }
   return columns_->status();
 }
 
@@ -97,19 +106,29 @@ absl::Status DocumentBuilder::Fill(const Record& record,
   const std::optional<size_t> place = columns_->Find(Field::kText);
   if (!place) return absl::InvalidArgumentError("the path is empty");
   const Record::Cell& text = record.cells[*place];
-  if (!text.value || text.is_list) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(Quoted(text.name), " is ", text.value ? "a list" : "null",
-                     ", and a text must be a string"));
+  if (text.is_list) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        Quoted(text.name),
+        " is a list, and a text must be a string; join tokens with spaces and "
+        "say --tokenizer whitespace"));
   }
-  document.text = std::string(*text.value);
+  document.text = std::string(text.value.value_or(""));
   return absl::OkStatus();
 }
 
 std::string DocumentBuilder::TimeOf(const Record& record) const {
   const absl::string_view time = Value(record, Field::kTime);
-  if (const std::optional<size_t> date = columns_->date()) {
-    return times_.Combine(TrimmedValue(record.cells[*date]), time);
+  if (const absl::Span<const size_t> parts = columns_->date(); !parts.empty()) {
+    std::string date;
+    for (const size_t place : parts) {
+      // A column of numbers with gaps is saved by pandas as 2002.0.
+      const absl::string_view part =
+          absl::StripSuffix(TrimmedValue(record.cells[place]), ".0");
+      if (IsMissing(part)) break;
+      if (!date.empty()) date += part.size() == 1 ? "-0" : "-";
+      absl::StrAppend(&date, part);
+    }
+    return times_.Combine(date, time);
   }
   if (columns_->Find(Field::kTime) || columns_->Find(Field::kText)) {
     return std::string(time);

@@ -79,8 +79,11 @@ bool DocumentSink::IsNamedRoot(const Document& document) {
   bool is_named = false;
   for (const std::string& name :
        {id, absl::StrCat(document.cluster, "/", id)}) {
-    const auto root = root_was_found_.find(name);
-    if (root != root_was_found_.end()) is_named = root->second = true;
+    // A text file's id lacks the extension that people type.
+    for (const char* extension : {"", ".txt"}) {
+      const auto root = root_was_found_.find(name + extension);
+      if (root != root_was_found_.end()) is_named = root->second = true;
+    }
   }
   return is_named;
 }

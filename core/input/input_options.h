@@ -14,6 +14,9 @@ namespace docdyn {
 
 enum class InputFormat { kDetect, kJson, kTable, kMarkup, kText };
 
+// Whether a table's quotes enclose cells, or are part of the text.
+enum class Quoting { kDetect, kCsv, kNone };
+
 // What a column can mean.
 enum class Field { kText, kPath, kId, kCluster, kGroup, kTime, kSource, kRoot };
 inline constexpr std::array<absl::string_view, 8> kFieldNames = {
@@ -26,6 +29,7 @@ struct InputOptions {
   }
 
   InputFormat format = InputFormat::kDetect;
+  Quoting quoting = Quoting::kDetect;
   // Of files without a byte-order mark, by any of ICU's names. Empty for UTF-8.
   std::string encoding;
 

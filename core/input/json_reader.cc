@@ -2,11 +2,15 @@
 
 #include <simdjson.h>
 
+#include <algorithm>
 #include <deque>
 #include <string>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
 
@@ -54,19 +58,53 @@ absl::StatusOr<size_t> MeasureObject(const TextStream& stream) {
       "the JSON is not valid: a quote or bracket is not closed");
 }
 
-// Python writes a missing value as NaN, which JSON does not have.
-std::string ReplaceNanWithNull(absl::string_view json) {
+// Whether `text` starts with the escape of half a UTF-16 pair, whose second
+// hexadecimal digit is among `digits`.
+bool StartsWithHalf(absl::string_view text, absl::string_view digits) {
+  return text.size() >= 6 && absl::StartsWithIgnoreCase(text, "\\ud") &&
+         absl::StrContains(digits, absl::ascii_tolower(text[3]));
+}
+
+// Appends a JSON string with U+FFFD for any emoji that was cut in half.
+void AppendWholeCharacters(absl::string_view string, std::string& result) {
+  while (!string.empty()) {
+    size_t size = string[0] == '\\' ? 2 : 1;
+    if (StartsWithHalf(string, "89ab") &&
+        StartsWithHalf(string.substr(6), "cdef")) {
+      size = 12;
+    } else if (StartsWithHalf(string, "89abcdef")) {
+      result += "\uFFFD";
+      string.remove_prefix(6);
+      continue;
+    }
+    absl::StrAppend(&result, string.substr(0, size));
+    string = absl::ClippedSubstr(string, size);
+  }
+}
+
+// `json` without what Python writes and simdjson refuses: NaN becomes null, and
+// infinities and integers past 64 bits become strings.
+std::string Repaired(absl::string_view json) {
+  constexpr size_t kSafeDigits = 18;
   std::string result;
-  size_t copied = 0;
-  for (size_t i = 0; i < json.size(); ++i) {
-    if (json[i] == '"') {
-      i = FindStringEnd(json, i);
-    } else if (json.substr(i, 3) == "NaN") {
-      absl::StrAppend(&result, json.substr(copied, i - copied), "null");
-      copied = i + 3;
+  for (size_t size = 0; !json.empty(); json.remove_prefix(size)) {
+    if (json[0] == '"') {
+      size = std::min(FindStringEnd(json, 0) + 1, json.size());
+      AppendWholeCharacters(json.substr(0, size), result);
+      continue;
+    }
+    size = std::clamp<size_t>(json.find_first_of("\"{}[],: \t\r\n"), 1,
+                              json.size());
+    const absl::string_view word = json.substr(0, size);
+    const absl::string_view magnitude = absl::StripPrefix(word, "-");
+    if (magnitude == "Infinity" ||
+        (magnitude.size() > kSafeDigits &&
+         std::ranges::all_of(magnitude, absl::ascii_isdigit))) {
+      absl::StrAppend(&result, "\"", word, "\"");
+    } else {
+      absl::StrAppend(&result, word == "NaN" ? "null" : word);
     }
   }
-  absl::StrAppend(&result, json.substr(copied));
   return result;
 }
 
@@ -95,8 +133,8 @@ class ObjectReader {
     simdjson::error_code error =
         parser_.parse(json.data(), json.size(), /*realloc_if_needed=*/false)
             .get(object);
-    if (error == simdjson::TAPE_ERROR) {
-      const std::string repaired = ReplaceNanWithNull(json);
+    if (error != simdjson::SUCCESS) {
+      const std::string repaired = Repaired(json);
       error = parser_.parse(repaired).get(object);
     }
     if (error != simdjson::SUCCESS) {

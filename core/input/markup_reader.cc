@@ -95,11 +95,18 @@ std::string PlainText(absl::string_view markup) {
   for (size_t start = markup.find('<'); start != kNowhere;
        start = markup.find('<')) {
     AppendUnescaped(markup.substr(0, start), text);
-    const size_t size = TagSize(markup.substr(start));
+    markup.remove_prefix(start);
+    if (absl::ConsumePrefix(&markup, "<![CDATA[")) {
+      const absl::string_view literal = markup.substr(0, markup.find("]]>"));
+      AppendWithPlainLineEnds(literal, text);
+      markup = absl::ClippedSubstr(markup, literal.size() + 3);
+      continue;
+    }
+    const size_t size = TagSize(markup);
     if (size == 0) text += '<';
     if (size > 0 && !text.empty() && !absl::ascii_isspace(text.back()))
       text += ' ';
-    markup.remove_prefix(start + std::max<size_t>(size, 1));
+    markup.remove_prefix(std::max<size_t>(size, 1));
   }
   AppendUnescaped(markup, text);
   absl::StripAsciiWhitespace(&text);

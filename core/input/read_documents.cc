@@ -6,6 +6,7 @@
 #include <bitset>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <system_error>
 #include <utility>
 #include <vector>
@@ -87,7 +88,8 @@ class InputReader {
         is_folder_(input_ != "-" &&
                    std::filesystem::is_directory(input_, ignored_)),
         home_(FindHome()),
-        scope_(home_, options.allowed_folders) {}
+        scope_(home_, options.allowed_folders),
+        name_times_(options) {}
 
   // `id` is for an input that is one text.
   absl::Status Read(const std::string& id) {
@@ -113,6 +115,11 @@ class InputReader {
     ASSIGN_OR_RETURN(std::vector<FolderEntry> entries, ListFolder(folder));
     if (std::ranges::any_of(entries, IsMeadCluster)) {
       std::erase_if(entries, std::not_fn(IsMeadCluster));
+    }
+    // One name may show how the others order their days and months. Any error
+    // comes again when its file is read.
+    for (const FolderEntry& entry : entries) {
+      DateFromName(entry.path()).IgnoreError();
     }
     for (const FolderEntry& entry : entries) {
       const Path name = entry.path().filename();
@@ -146,14 +153,17 @@ class InputReader {
     }
     Document document = {
         .cluster = cluster, .metadata = {.id = id}, .origin = stream.name()};
-    if (const std::string time = TimeInFileName(path, options_);
-        !time.empty()) {
-      const absl::StatusOr<Timestamp> read = TimeReader(options_).Read(time);
-      RETURN_IF_ERROR(WithContext(read.status(), document.origin));
-      document.metadata.time = *read;
-    }
+    ASSIGN_OR_RETURN(document.metadata.time, DateFromName(path));
     ASSIGN_OR_RETURN(document.text, stream.ReadAll());
     return sink_.Add(std::move(document));
+  }
+
+  absl::StatusOr<std::optional<Timestamp>> DateFromName(const Path& path) {
+    const std::string written = TimeInFileName(path, options_);
+    if (written.empty()) return std::nullopt;
+    const absl::StatusOr<Timestamp> time = name_times_.Read(written);
+    RETURN_IF_ERROR(WithContext(time.status(), DisplayName(path)));
+    return *time;
   }
 
   absl::Status ReadMead(TextStream& stream, const Path& real_folder,
@@ -219,6 +229,7 @@ class InputReader {
   const bool is_folder_;
   const Path home_;  // The input's folder, or the input if it is one.
   const FileScope scope_;
+  TimeReader name_times_;
   absl::flat_hash_set<std::string> listed_files_;  // Read through a manifest.
 };
 

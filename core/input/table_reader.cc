@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "core/base/status_macros.h"
 #include "core/input/columns.h"
 
@@ -20,7 +21,8 @@ class RowParser {
   // A table of one column has no separator, and a line end stands for it.
   static constexpr char kNoSeparator = '\n';
 
-  explicit RowParser(char separator) : separator_(separator) {}
+  RowParser(char separator, Quoting quoting)
+      : separator_(separator), quoting_(quoting) {}
 
   // Parses the row that starts `text`, and returns its size; or 0 if that
   // takes more text, which cannot be if `text` is all there is.
@@ -69,8 +71,10 @@ class RowParser {
 
   absl::StatusOr<size_t> ParseCell(size_t start, std::string& cell) {
     const size_t open = SkipSpaces(start);
-    if (open == text_.size() || text_[open] != '"')
+    if (open == text_.size() || text_[open] != '"' ||
+        quoting_ == Quoting::kNone) {
       return ParseBare(start, cell);
+    }
     const size_t close = ParseQuoted(open, cell);
     const size_t end = SkipSpaces(std::min(close + 1, text_.size()));
     const bool is_closed = close < text_.size();
@@ -116,6 +120,7 @@ class RowParser {
   }
 
   char separator_;
+  Quoting quoting_;
   std::vector<std::string> cells_;  // Kept for their memory, beyond `count_`.
   size_t count_ = 0;
   absl::string_view text_;
@@ -140,7 +145,7 @@ Header FindHeader(const TextStream& stream, const InputOptions& options,
                   int most_rows) {
   Header best;
   for (const char separator : {',', ';', '\t', '|'}) {
-    RowParser parser(separator);
+    RowParser parser(separator, options.quoting);
     size_t offset = 0;
     size_t widest_above = 0;
     for (int row = 0; row < most_rows; ++row) {
@@ -197,6 +202,26 @@ bool IsAnnotation(absl::Span<const std::string> cells, const Columns& columns) {
            is_blank(Field::kTime)));
 }
 
+// Whether a row of TSV that quotes hold together would make several whole rows
+// without them, as when one text starts with a quote and a later one ends so.
+bool MayBeSeveralRows(absl::string_view row, size_t width) {
+  size_t lines = 0;
+  for (const absl::string_view line :
+       absl::StrSplit(row, '\n', absl::SkipWhitespace())) {
+    // A leading tab is an indented paragraph.
+    if (lines++ > 0 && line[0] == '\t') return false;
+    if (std::ranges::count(line, '\t') + size_t{1} != width) return false;
+  }
+  return lines > 1;
+}
+
+// Whether a row repeats the header, as in files that were joined.
+bool IsHeaderAgain(absl::Span<const std::string> cells,
+                   absl::Span<const std::string> names) {
+  return names.size() > 1 && cells.subspan(1) == names.subspan(1) &&
+         absl::StrContains(cells[0], names[0]);  // It may follow a BOM.
+}
+
 }  // namespace
 
 absl::Status ReadTable(TextStream& stream, const InputOptions& options,
@@ -204,7 +229,7 @@ absl::Status ReadTable(TextStream& stream, const InputOptions& options,
   constexpr int kMostTitleRows = 20;
   const Header header = FindHeader(stream, options, kMostTitleRows + 1);
   stream.Consume(header.offset);
-  RowParser parser(header.separator);
+  RowParser parser(header.separator, options.quoting);
   ASSIGN_OR_RETURN(size_t size, ParseNextRow(stream, parser));
   if (size == 0) return absl::OkStatus();
   const std::vector<std::string> names(parser.cells().begin(),
@@ -219,6 +244,13 @@ absl::Status ReadTable(TextStream& stream, const InputOptions& options,
     ASSIGN_OR_RETURN(size, ParseNextRow(stream, parser));
     if (size == 0) return absl::OkStatus();
     const absl::Span<const std::string> cells = parser.cells();
+    if (IsHeaderAgain(cells, names)) continue;
+    if (header.separator == '\t' && options.quoting == Quoting::kDetect &&
+        MayBeSeveralRows(stream.window().substr(0, size), names.size())) {
+      return stream.Error(
+          "a quote opens here and closes on a later line that looks like a "
+          "row; say --quoting none if quotes are text, or else --quoting csv");
+    }
     if (cells.size() < named_count || parser.FilledCount() > names.size()) {
       return stream.Error(absl::StrCat(
           "this row has ", cells.size(), " cells and the header has ",

@@ -26,6 +26,9 @@ constexpr std::pair<absl::string_view, absl::string_view> kForeignFormats[] = {
      "a zip, Word or Excel file; unpack it, or save it as text or CSV"},
     {"\xD0\xCF\x11\xE0", "a Word or Excel file; save it as text or CSV"},
     {"%PDF-", "a PDF file; save it as text"},
+    {"{\\rtf1", "an RTF file; save it as plain text"},
+    {"\x89PNG", "an image, not a file of documents"},
+    {"\xFF\xD8\xFF", "an image, not a file of documents"},
     {"PAR1\x15", "a Parquet file; save it as JSON Lines or CSV"},
     {"\x89HDF", "an HDF5 file, not a file of documents"},
     {"\x28\xB5\x2F\xFD", "packed with zstd; pipe it through zstdcat"},
@@ -42,12 +45,21 @@ size_t ValidPrefixSize(absl::string_view text) {
   return text.size();
 }
 
+// A quoted cell may hold the other kind, so the first line decides.
+char LineEndOf(absl::string_view text) {
+  const size_t end = text.find_first_of("\r\n");
+  return end == absl::string_view::npos || text.substr(end, 2) == "\r\n"
+             ? '\n'
+             : text[end];
+}
+
 }  // namespace
 
 TextStream::TextStream(ByteStream bytes, std::string name, std::string encoding)
     : bytes_(std::move(bytes)),
       name_(std::move(name)),
-      encoding_(std::move(encoding)) {}
+      encoding_(std::move(encoding)),
+      line_end_(LineEndOf(bytes_.window())) {}
 
 absl::StatusOr<TextStream> TextStream::Open(const Path& path,
                                             const std::string& encoding) {
@@ -109,8 +121,8 @@ absl::Status TextStream::Validate() {
 
 void TextStream::Consume(size_t bytes) {
   const absl::string_view passed = window().substr(0, bytes);
-  for (size_t end = passed.find('\n'); end != absl::string_view::npos;
-       end = passed.find('\n', end + 1)) {
+  for (size_t end = passed.find(line_end_); end != absl::string_view::npos;
+       end = passed.find(line_end_, end + 1)) {
     ++line_;
   }
   bytes_.Consume(bytes);
@@ -157,10 +169,11 @@ bool IsValidUtf8(absl::string_view text) {
 }
 
 void AppendWithPlainLineEnds(absl::string_view text, std::string& result) {
-  for (size_t end = text.find("\r\n"); end != absl::string_view::npos;
-       end = text.find("\r\n")) {
+  for (size_t end = text.find('\r'); end != absl::string_view::npos;
+       end = text.find('\r')) {
     result.append(text.data(), end);
     text.remove_prefix(end + 1);
+    if (!absl::StartsWith(text, "\n")) result += '\n';
   }
   result.append(text.data(), text.size());
 }

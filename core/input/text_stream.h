@@ -52,6 +52,7 @@ class TextStream {
   ByteStream bytes_;
   std::string name_;
   std::string encoding_;
+  char line_end_;
   size_t size_ = 0;
   size_t line_ = 1;
 };
@@ -61,7 +62,7 @@ std::string DisplayName(const Path& path);
 
 bool IsValidUtf8(absl::string_view text);
 
-// Appends `text` with its Windows line ends made plain.
+// Appends `text` with its Windows and old Mac line ends made plain.
 void AppendWithPlainLineEnds(absl::string_view text, std::string& result);
 
 }  // namespace docdyn

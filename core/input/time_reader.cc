@@ -30,8 +30,9 @@ absl::string_view TimeAdvice(absl::string_view text,
 
 bool IsMissing(absl::string_view cell) {
   constexpr absl::string_view kWords[] = {
-      "",    "-",   "?",    "\\N",  "#N/A", "n/a",     "na",
-      "nan", "nat", "n.d.", "none", "null", "undated", "unknown"};
+      "",     "-",    "?",       "\\N",    "0000-00-00", "0000-00-00 00:00:00",
+      "#N/A", "n/a",  "na",      "nan",    "nat",        "n.d.",
+      "none", "null", "undated", "unknown"};
   return std::ranges::any_of(kWords, [&](absl::string_view word) {
     return absl::EqualsIgnoreCase(cell, word);
   });

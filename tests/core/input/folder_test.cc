@@ -67,6 +67,33 @@ TEST(FolderTest, FindsDatesButNotSerialNumbersInNames) {
                "--date-order");
 }
 
+TEST(FolderTest, NamesAreReadAsPeopleWriteThem) {
+  const TempFolder folder;
+  for (const char* name : {"01.02.2002", "18.04.2002", "2002-4-8", "3 May 2002",
+                           "June 2002", "1850-2", "v1.2.3"}) {
+    folder.Write(std::string("in/") + name + ".txt", "");
+  }
+  EXPECT_THAT(
+      Outline(ReadAll({folder.path() / "in"})),
+      ElementsAre("in|01.02.2002|2002-02-01|", "in|18.04.2002|2002-04-18|",
+                  "in|1850-2||", "in|2002-4-8|2002-04-08|",
+                  "in|3 May 2002|2002-05-03|", "in|June 2002|2002-06|",
+                  "in|v1.2.3||"));
+  EXPECT_THAT(Outline(ReadSaved("1789-first.txt", "", {.time_format = "%Y"})),
+              ElementsAre("all|1789-first|1789|"));
+}
+
+TEST(FolderTest, ARootMayBeNamedWithItsExtension) {
+  ASSERT_OK_AND_ASSIGN(const auto documents,
+                       ReadSaved("a.txt", "", {.roots = {"a.txt"}}));
+  EXPECT_TRUE(documents[0].root);
+}
+
+TEST(FolderTest, RichTextIsNotTakenForText) {
+  EXPECT_ERROR(ReadSaved("a.txt", R"({\rtf1\ansi a})"), kInvalidArgument,
+               "an RTF file");
+}
+
 class ScopeTest : public testing::Test {
  protected:
   ReadResult ReadPath(const std::string& path,

@@ -45,6 +45,18 @@ TEST(JsonTest, ReadsPythonsNanAsNull) {
       ElementsAre("all|1||NaN"));
 }
 
+TEST(JsonTest, ReadsWhatElsePythonWrites) {
+  EXPECT_THAT(
+      Outline(ReadSaved("a.jsonl", R"({"id": 1, "text": null, "n": -Infinity}
+        {"id": 123456789012345678901, "text": "\ud83d\ude00 \\ud83d \ud83d"})")),
+      ElementsAre("all|123456789012345678901||😀 \\ud83d \uFFFD", "all|1||"));
+}
+
+TEST(JsonTest, PointsToAListThatMayHoldTheDocuments) {
+  EXPECT_ERROR(ReadSaved("a.json", R"({"ok": 1, "items": [{"text": ""}]})"),
+               kInvalidArgument, R"(if the documents are in "items")");
+}
+
 TEST(JsonTest, OriginsTellItemsOnOneLineApart) {
   ASSERT_OK_AND_ASSIGN(const auto documents,
                        ReadSaved("a.json",
@@ -59,7 +71,6 @@ TEST(JsonTest, ErrorsNameTheFileLineAndCause) {
       {R"({"text" "a"})", "the JSON is not valid"},
       {"plain words", "expected a JSON object"},
       {R"([{"text": "a"})", "the file ends before its JSON array"},
-      {R"({"text": null})", R"("text" is null)"},
       {R"({"text": ["a"]})", R"("text" is a list)"},
       {R"({"words": "a"})", R"(found no text among the columns ("words"))"},
       {R"({"text": "a", "text": "b"})", R"(both "text" and "text")"},

@@ -73,5 +73,12 @@ TEST(MarkupTest, NothingIsLostSilently) {
                "line 2: found text outside");
 }
 
+TEST(MarkupTest, CharacterDataIsText) {
+  EXPECT_THAT(Outline(ReadSaved("a.xml",
+                                "<DOC id=a><TEXT>x <![CDATA[y &amp; <z>]]>"
+                                "</TEXT></DOC>")),
+              ElementsAre("all|a||x y &amp; <z>"));
+}
+
 }  // namespace
 }  // namespace docdyn

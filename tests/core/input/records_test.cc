@@ -135,7 +135,7 @@ TEST(LimitsTest, ATextMayReachTheLimitButNotPassIt) {
   std::string table = "text\n" + std::string(kMaxTextBytes, 'x');
   EXPECT_OK(ReadSaved("a.csv", table));
   EXPECT_ERROR(ReadSaved("a.csv", table += 'x'), kResourceExhausted,
-               "a.csv line 2: its text takes");
+               "a.csv line 2: its text takes 32000001 bytes");
 }
 
 TEST(ReadDocumentsTest, StopsAtTheConsumersError) {

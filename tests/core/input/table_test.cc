@@ -34,6 +34,40 @@ TEST(TableTest, TsvNeedNotQuote) {
       ElementsAre("all|1||\"So,\" he said", "all|2||\"Open"));
 }
 
+TEST(TableTest, QuotesNeverSwallowRowsOfTsvUnasked) {
+  const char* table = "id\ttext\n1\t\"We go\n2\ton\n3\tand on.\"\n";
+  EXPECT_ERROR(ReadSaved("a.tsv", table), kInvalidArgument,
+               "line 2: a quote opens here");
+  EXPECT_THAT(Outline(ReadSaved("a.tsv", table, {.quoting = Quoting::kNone})),
+              ElementsAre("all|1||\"We go", "all|2||on", "all|3||and on.\""));
+  EXPECT_THAT(Outline(ReadSaved("a.tsv", table, {.quoting = Quoting::kCsv})),
+              ElementsAre("all|1||We go\n2\ton\n3\tand on."));
+  EXPECT_THAT(Outline(ReadSaved("a.tsv", "id\ttext\n1\t\"a\n\tb\"\n")),
+              ElementsAre("all|1||a\n\tb"));
+}
+
+TEST(TableTest, JoinedFilesRepeatTheirHeader) {
+  EXPECT_THAT(Outline(ReadSaved("a.csv", "id,text\n1,a\n\uFEFFid,text\n2,b\n")),
+              ElementsAre("all|1||a", "all|2||b"));
+}
+
+TEST(TableTest, LinesMayEndInReturns) {
+  EXPECT_ERROR(ReadSaved("a.csv", "id,text\r1,a\r2,b,c\r"), kInvalidArgument,
+               "a.csv line 3: ");
+  EXPECT_THAT(Outline(ReadSaved("a.csv", "id,text\r1,\"a\rb\"\r")),
+              ElementsAre("all|1||a\nb"));
+}
+
+TEST(TableTest, ADateMayBeInThreeColumns) {
+  EXPECT_THAT(
+      Outline(ReadSaved("a.csv",
+                        "id,Day,Month,Year,Time,text\n1,8,4,2002,12:22,a\n"
+                        "2,,4.0,2002.0,,b\n3,8,April,2002,,c\n4,,,2002,,d\n"
+                        "5,8,4,,,e\n")),
+      ElementsAre("all|1|2002-04-08T12:22:00Z|a", "all|2|2002-04|b",
+                  "all|3|2002-04-08|c", "all|4|2002|d", "all|5||e"));
+}
+
 TEST(TableTest, OneColumnHasNoSeparator) {
   ASSERT_OK_AND_ASSIGN(const auto documents,
                        ReadSaved("a.csv", "text\na, b; c\n\"d,\ne\"\n"));
