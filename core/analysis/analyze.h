@@ -21,6 +21,9 @@ namespace docdyn {
 // "distances-summN".
 inline constexpr char kFullTextMatrix[] = "distances";
 
+// The name of the matrix that `method` uses.
+std::string MatrixName(Method method);
+
 // Texts whose distances the methods need: one for each document, in the order
 // of ClusterResult::documents.
 struct TextSet {

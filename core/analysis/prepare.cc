@@ -117,6 +117,11 @@ void NoteShortTexts(const AnalysisOptions& options, ClusterResult& result) {
 
 }  // namespace
 
+std::string MatrixName(Method method) {
+  if (method.sentences == 0) return kFullTextMatrix;
+  return absl::StrCat(kFullTextMatrix, "-summ", method.sentences);
+}
+
 absl::StatusOr<PreparedCluster> PreparedCluster::Create(
     Cluster cluster, const AnalysisOptions& options,
     const ProgressFn& progress) {
@@ -163,8 +168,7 @@ absl::StatusOr<PreparedCluster> PreparedCluster::Create(
   for (const Method method : options.methods) {
     if (method.sentences == 0) continue;
     prepared.text_sets_.push_back(
-        {absl::StrCat(kFullTextMatrix, "-summ", method.sentences),
-         summaries.Words(method.sentences)});
+        {MatrixName(method), summaries.Words(method.sentences)});
   }
   return prepared;
 }

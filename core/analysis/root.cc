@@ -66,7 +66,8 @@ void ChooseRoot(std::optional<uint32_t> named, ClusterResult& result) {
     result.notes.push_back(absl::StrCat(
         "no document is dated or marked as the root, so none is ranked and "
         "trees are unrooted; to name the root, ",
-        kHowToNameRoot));
+        kHowToNameRoot,
+        "; if a column holds dates, name it with --time-column"));
     return;
   }
 

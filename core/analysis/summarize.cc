@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "absl/synchronization/mutex.h"
 #include "absl/types/span.h"
 #include "core/analysis/cluster_result.h"
 #include "core/analysis/waves.h"
@@ -59,9 +60,25 @@ absl::StatusOr<ClusterSummaries> ClusterSummaries::Create(
   const std::vector<double> idf = InverseDocumentFrequencies(
       summaries.words_, summaries.corpus_->vocabulary_size());
   summaries.chosen_.resize(count);
+  // A long summary of a long text must not outlast a request to stop.
+  absl::Mutex mutex;
+  absl::Status status;
+  double done = 0;
+  const auto go_on = [&] {
+    const absl::MutexLock lock(&mutex);
+    if (status.ok()) status = PartOf(progress, 0.75, 1)(done);
+    return status.ok();
+  };
   RETURN_IF_ERROR(ParallelForInWaves(
-      count, bytes, PartOf(progress, 0.75, 1), [&](size_t i) {
-        summaries.chosen_[i] = ChooseSentences(summaries.words_[i], idf, limit);
+      count, bytes,
+      [&](double fraction) {
+        done = fraction;
+        go_on();
+        return status;
+      },
+      [&](size_t i) {
+        summaries.chosen_[i] =
+            ChooseSentences(summaries.words_[i], idf, limit, go_on);
       }));
   return summaries;
 }

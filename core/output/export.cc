@@ -41,10 +41,8 @@ absl::Status ExportMatrix(const ResultsFile& results, size_t cluster,
                        Quoted(label), "; use --plain-labels"));
     }
   }
-  std::string name = kFullTextMatrix;
-  if (method.sentences > 0) absl::StrAppend(&name, "-summ", method.sentences);
   ASSIGN_OR_RETURN(const MatrixStream matrix,
-                   results.StreamMatrix(cluster, name));
+                   results.StreamMatrix(cluster, MatrixName(method)));
   return PublishFile(path, [&](const Path& partial) {
     ASSIGN_OR_RETURN(const File file,
                      File::Open(partial, O_WRONLY | O_CREAT | O_TRUNC));

@@ -22,6 +22,7 @@ double ChanceOfMedianAmong(size_t lowest, size_t count) {
   const double odds =
       static_cast<double>(lowest) / static_cast<double>(count - lowest);
   // Binomial terms relative to the largest, so that none overflows.
+  constexpr double kNegligibleTerm = 1e-30;
   double total = 0;
   double at_least_half = 0;
   const auto add = [&](double hits, double term) {
@@ -29,13 +30,13 @@ double ChanceOfMedianAmong(size_t lowest, size_t count) {
     if (2 * hits >= n) at_least_half += term;
   };
   double term = 1;
-  for (size_t i = lowest; i <= count; ++i) {
+  for (size_t i = lowest; i <= count && term > kNegligibleTerm; ++i) {
     const auto hits = static_cast<double>(i);
     add(hits, term);
     term *= odds * (n - hits) / (hits + 1);
   }
   term = 1;
-  for (size_t i = lowest; i > 0; --i) {
+  for (size_t i = lowest; i > 0 && term > kNegligibleTerm; --i) {
     const auto hits = static_cast<double>(i);
     term *= hits / (odds * (n - hits + 1));
     add(hits - 1, term);

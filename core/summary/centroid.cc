@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
+#include "absl/functional/function_ref.h"
 #include "absl/types/span.h"
 #include "core/base/rounding.h"
 #include "core/text/token_corpus.h"
@@ -89,16 +91,21 @@ std::vector<double> SentenceScores(const CompactDocument& document) {
 class DistinctSentences {
  public:
   explicit DistinctSentences(absl::Span<const double> idf)
-      : idf_(idf), weights_(idf.size()) {}
+      : idf_(idf), weights_(idf.size()), holders_(idf.size()) {}
 
   // Returns false if `sentence` is too like one that was added.
   bool Add(TokenSpan sentence) {
-    for (const Token word : sentence) weights_[word] += idf_[word] * idf_[word];
+    words_.clear();
+    for (const Token word : sentence) {
+      if (weights_[word] == 0) words_.push_back(word);
+      weights_[word] += idf_[word] * idf_[word];
+    }
     const double norm = std::sqrt(Dot(sentence));
-    const bool distinct = std::ranges::none_of(added_, [&](const Added& other) {
-      return Dot(other.words) >= kRedundantCosine * norm * other.norm;
-    });
-    for (const Token word : sentence) weights_[word] = 0;
+    const bool distinct = !HasTwin(norm);
+    for (const Token word : words_) {
+      weights_[word] = 0;
+      if (distinct) holders_[word].push_back(added_.size());
+    }
     if (distinct) added_.push_back({sentence, norm});
     return distinct;
   }
@@ -109,6 +116,25 @@ class DistinctSentences {
     double norm;
   };
 
+  // Sharing only words that make up less than kRedundantCosine of the norm is
+  // not enough, so those that most sentences have are not looked up.
+  bool HasTwin(double norm) {
+    std::ranges::sort(words_, std::greater(),
+                      [&](Token word) { return holders_[word].size(); });
+    const double enough = kRedundantCosine * norm;
+    constexpr double kRoundingMargin = 0.999;
+    double squares = 0;
+    for (const Token word : words_) {
+      squares += std::pow(weights_[word] / idf_[word], 2);
+      if (squares < kRoundingMargin * enough * enough) continue;
+      for (const uint32_t holder : holders_[word]) {
+        const Added& other = added_[holder];
+        if (Dot(other.words) >= enough * other.norm) return true;
+      }
+    }
+    return false;
+  }
+
   // The product of the vectors of `other` and of the sentence being added.
   double Dot(TokenSpan other) const {
     double sum = 0;
@@ -118,7 +144,9 @@ class DistinctSentences {
 
   absl::Span<const double> idf_;
   std::vector<double> weights_;  // tf x idf x idf of the sentence being added.
+  std::vector<Token> words_;     // Its words, once each.
   std::vector<Added> added_;
+  std::vector<absl::InlinedVector<uint32_t, 4>> holders_;  // Of each word.
 };
 
 }  // namespace
@@ -147,7 +175,8 @@ std::vector<double> InverseDocumentFrequencies(
 
 std::vector<uint32_t> ChooseSentences(const Sentences& sentences,
                                       absl::Span<const double> idf,
-                                      size_t limit) {
+                                      size_t limit,
+                                      absl::FunctionRef<bool()> go_on) {
   if (sentences.empty()) return {};
   const CompactDocument document = Compact(sentences, idf);
   const std::vector<double> scores = SentenceScores(document);
@@ -158,8 +187,10 @@ std::vector<uint32_t> ChooseSentences(const Sentences& sentences,
 
   std::vector<uint32_t> chosen;
   DistinctSentences distinct(document.idf);
-  for (const uint32_t index : by_score) {
+  constexpr size_t kSentencesBetweenAsking = 1000;
+  for (size_t tried = 0; const uint32_t index : by_score) {
     if (chosen.size() == limit) break;
+    if (++tried % kSentencesBetweenAsking == 0 && !go_on()) break;
     if (distinct.Add(document.sentences[index])) chosen.push_back(index);
   }
   return chosen;

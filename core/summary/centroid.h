@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/types/span.h"
 #include "core/text/token_corpus.h"
 
@@ -23,9 +24,11 @@ std::vector<double> InverseDocumentFrequencies(
 // the summary of N sentences. A sentence scores for holding the document's
 // weightiest words and for coming early; one that repeats a better one is left
 // out. No sentence is empty, and `idf` is positive for each of their tokens.
+// A long search asks `go_on` now and then, and stops short if it says no.
 std::vector<uint32_t> ChooseSentences(const Sentences& sentences,
                                       absl::Span<const double> idf,
-                                      size_t limit);
+                                      size_t limit,
+                                      absl::FunctionRef<bool()> go_on);
 
 }  // namespace docdyn
 

@@ -30,7 +30,8 @@ Words Range(Token first, size_t count) {
 
 std::vector<uint32_t> Choose(const std::vector<Words>& sentences,
                              const std::vector<double>& idf, size_t limit) {
-  return ChooseSentences({sentences.begin(), sentences.end()}, idf, limit);
+  return ChooseSentences({sentences.begin(), sentences.end()}, idf, limit,
+                         [] { return true; });
 }
 
 Weights TfIdf(const std::vector<Words>& sentences,
@@ -113,6 +114,17 @@ TEST(ChooseSentences, EqualsTheRuleWrittenPlainly) {
     }
     ASSERT_EQ(Choose(sentences, idf, 99), NaiveChoice(sentences, idf)) << round;
   }
+}
+
+TEST(ChooseSentences, ALongSearchCanBeStopped) {
+  std::vector<Words> sentences(5000);
+  for (Token i = 0; i < sentences.size(); ++i) sentences[i] = {i};
+  const std::vector<double> idf(sentences.size(), 1);
+  EXPECT_EQ(Choose(sentences, idf, 9999).size(), sentences.size());
+  EXPECT_LT(ChooseSentences({sentences.begin(), sentences.end()}, idf, 9999,
+                            [] { return false; })
+                .size(),
+            1000);
 }
 
 TEST(InverseDocumentFrequencies, CountsEachDocumentOnce) {
