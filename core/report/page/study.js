@@ -141,7 +141,8 @@ function clusterTable(study, clusters, choose) {
       {title: 'Documents', value: (cluster) => cluster.size},
       {title: 'Dated', value: (cluster) => cluster.dated},
       {title: 'Span', value: (cluster) => cluster.days},
-      ...study.methods.map(({name}, i) => ({title: name, value: (cluster) => cluster.taus[i]})),
+      ...study.methods.map(({name}, i) =>
+        ({title: name.replace('tree-', ''), value: (cluster) => cluster.taus[i]})),
     ],
     cells: (cluster) => [
       html('td', {class: 'text', title: cluster.name}, html('a', {}, cluster.name)),
@@ -163,6 +164,7 @@ function clusterTable(study, clusters, choose) {
 
 function drawMethodsPanel(study, clusters) {
   const contents = html('div');
+  const hasBaseline = study.methods.some((method) => method.baseline);
   const names = study.groups.map((group) => group.name || 'All clusters');
   const menu = chooser('Group', names, (chosen) => {
     const group = study.groups[chosen];
@@ -172,14 +174,14 @@ function drawMethodsPanel(study, clusters) {
           html('div', {class: 'scroller'}, drawMethods(study, group, members)),
           caption('τ leaves out the root, which every method is given; “With root” counts it, as ',
               'Otterbacher and Radev do.', study.clusterCount > 1 && [
-                ' Blue shows each cluster; black, the median and its 95% bootstrap interval. ',
-                'A gain is the mean difference in τ over the same clusters, in bold where its ',
-                'interval lies above zero.',
+                ' Blue shows each cluster; black, the median and its 95% bootstrap interval.',
+                hasBaseline && ' A gain is the mean difference in τ over the same clusters, ' +
+                    'in bold where its interval lies above zero.',
               ]),
         ]));
   });
   return study.methods.length > 0 &&
-      panel('methods', 'Methods against the baselines', menu, contents);
+      panel('methods', hasBaseline ? 'Methods against the baselines' : 'Methods', menu, contents);
 }
 
 function drawStudy(study, clusters, table) {
