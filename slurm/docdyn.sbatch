@@ -29,30 +29,34 @@ done
 study=${DOCDYN_RESUME:-$SLURM_JOB_ID}
 state=$PWD/docdyn-state-$study
 host=${DOCDYN_HOST:-$(hostname)}
-if [[ -d $state ]]; then
-  keep_state=true
-elif [[ -n ${DOCDYN_RESUME:-} ]]; then
-  die "there is no $state to resume"
-else
-  keep_state=false
+if [[ ! -d $state ]]; then
+  [[ -z ${DOCDYN_RESUME:-} ]] || die "there is no $state to resume"
   mkdir -m 700 "$state"
 fi
 private=$(mktemp -d)
 
+# Signalling srun would kill the workers, and log that as an error.
+drain_workers() {
+  squeue --noheader --steps --jobs="$SLURM_JOB_ID" --format='%j %i' |
+    sed -n 's/^docdyn-worker //p' | xargs -r scancel --quiet --signal=INT
+  timeout 5 tail --pid="$workers" --sleep-interval=0.1 -f /dev/null
+}
+
 finish() {
+  local status=$?
   trap '' INT TERM
-  # shellcheck disable=SC2046
-  kill $(jobs -p) 2>/dev/null || true
+  [[ -z ${workers:-} ]] || drain_workers || true
+  jobs -p | xargs -r kill 2>/dev/null || true
   wait
   rm -rf "$private"
-  if $keep_state; then
+  if ((status != 0)) && [[ $(ls "$state/data/jobs" 2>/dev/null) ]]; then
     echo "docdyn.sbatch: to go on, submit again with DOCDYN_RESUME=$study; or delete $state" >&2
   else
     rm -rf "$state"
   fi
 }
 trap finish EXIT
-trap 'keep_state=true; exit 143' INT TERM
+trap 'exit 143' INT TERM
 
 # Other users share the network, so each run has its own key and tokens. Only
 # the certificate, which is public, goes to the shared file system.
@@ -89,11 +93,9 @@ client=$!
 
 while kill -0 "$client" 2>/dev/null; do
   for server in "$coordinator" "$workers"; do
-    kill -0 "$server" 2>/dev/null && continue
-    keep_state=true
-    die "the coordinator, or the last worker, ended before the study did"
+    kill -0 "$server" 2>/dev/null ||
+      die "the coordinator, or the last worker, ended before the study did"
   done
   sleep 0.2
 done
 wait "$client"
-keep_state=false
