@@ -83,11 +83,7 @@ absl::StatusOr<v1::Job> RunLocally(const Study& study,
                           .options = study.options,
                           .journal = options.scratch / "tasks.log",
                           .results = options.results,
-                          .report =
-                              [&](const v1::Progress& progress) {
-                                observe(progress);
-                                return absl::OkStatus();
-                              },
+                          .report = observe,
                           .help = [&] { return caller.RunOne(); }};
   ASSIGN_OR_RETURN(const v1::Job outcome, RunStudy(engine, spec));
   job.MergeFrom(outcome);

@@ -1,5 +1,6 @@
 #include "coordinator/job.h"
 
+#include <functional>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -114,7 +115,7 @@ absl::StatusOr<v1::Job> Job::Start(uint64_t document_count,
 
 absl::Status Job::Cancel() {
   RETURN_IF_ERROR(End(Outcome(v1::Job::STATE_CANCELLED)));
-  AwaitRunner();
+  StopRunner();
   const absl::MutexLock lock(&change_mutex_);
   RETURN_IF_ERROR(CheckExists());
   return folder_.Tidy(state());
@@ -127,7 +128,7 @@ absl::Status Job::Delete() {
     const absl::MutexLock lock(&mutex_);
     deleted_ = true;
   }
-  AwaitRunner();
+  StopRunner();
   return folder_.Remove();
 }
 
@@ -145,9 +146,11 @@ void Job::Run(const std::stop_token& stop) {
   absl::Status last_error;
   v1::Progress waiting;
   waiting.set_stage("starting");
-  for (int attempts = 0; Report(waiting, stop).ok();) {
+  const std::stop_callback halt_on_stop(stop, [this] { halt_.request_stop(); });
+  for (int attempts = 0; !halt_.stop_requested();) {
+    Report(waiting);
     if (!last_error.ok()) absl::SleepFor(kRetryDelay);
-    const absl::Status status = RunOnce(stop);
+    const absl::Status status = RunOnce();
     if (status.ok() || absl::IsCancelled(status)) break;
     // They would only take up the space that is being waited for.
     RemoveAll(folder_.results()).IgnoreError();
@@ -168,14 +171,13 @@ void Job::Run(const std::stop_token& stop) {
   running_ = false;
 }
 
-absl::Status Job::RunOnce(const std::stop_token& stop) {
+absl::Status Job::RunOnce() {
   const v1::Job job = Snapshot();
   StudySpec spec = {.journal = folder_.journal(),
                     .durable = true,
                     .results = folder_.results(),
-                    .report = [&](const v1::Progress& progress) {
-                      return Report(progress, stop);
-                    }};
+                    .report = std::bind_front(&Job::Report, this),
+                    .stop = halt_.get_token()};
   ASSIGN_OR_RETURN(spec.options, FromProto(job.options()));
   {
     const absl::MutexLock lock(&change_mutex_);
@@ -190,16 +192,12 @@ absl::Status Job::RunOnce(const std::stop_token& stop) {
   return End(outcome);
 }
 
-absl::Status Job::Report(const v1::Progress& progress,
-                         const std::stop_token& stop) {
+void Job::Report(const v1::Progress& progress) {
   const absl::MutexLock lock(&mutex_);
-  if (deleted_ || IsFinal(job_.state()) || stop.stop_requested()) {
-    return absl::CancelledError();
-  }
+  if (IsFinal(job_.state())) return;
   // Not saved: after a restart the job is queued again.
   job_.set_state(v1::Job::STATE_RUNNING);
   *job_.mutable_progress() = progress;
-  return absl::OkStatus();
 }
 
 absl::Status Job::End(const v1::Job& outcome) {
@@ -246,7 +244,8 @@ void Job::CountDocuments() {
   change_time_ = absl::Now();
 }
 
-void Job::AwaitRunner() const {
+void Job::StopRunner() {
+  halt_.request_stop();
   const auto idle = [this] { return !running_; };
   const absl::MutexLock lock(&mutex_, absl::Condition(&idle));
 }

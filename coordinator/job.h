@@ -64,15 +64,15 @@ class Job {
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(change_mutex_);
   // `outcome` has a final state, and any other fields to set.
   absl::Status End(const v1::Job& outcome) ABSL_LOCKS_EXCLUDED(change_mutex_);
-  absl::Status RunOnce(const std::stop_token& stop);
-  absl::Status Report(const v1::Progress& progress,
-                      const std::stop_token& stop);
-  void AwaitRunner() const ABSL_LOCKS_EXCLUDED(mutex_);
+  absl::Status RunOnce();
+  void Report(const v1::Progress& progress);
+  void StopRunner() ABSL_LOCKS_EXCLUDED(mutex_);
 
   const JobFolder folder_;
   const std::string request_digest_;
   const UploadLimits limits_;
   Engine& engine_;
+  std::stop_source halt_;
 
   // Held across the I/O of a change, which readers then need not wait for.
   absl::Mutex change_mutex_ ABSL_ACQUIRED_BEFORE(mutex_);

@@ -127,12 +127,18 @@ absl::StatusOr<ClusterResult> ShardedCluster::Analyze(
   return prepared_.Analyze(assemble, progress);
 }
 
-std::vector<NamedMatrix> ShardedCluster::Matrices() const {
+std::vector<NamedMatrix> ShardedCluster::Matrices(
+    const std::function<absl::Status()>& tick) const {
   std::vector<NamedMatrix> matrices;
   matrices.reserve(shardings_.size());
   for (size_t matrix = 0; matrix < shardings_.size(); ++matrix) {
+    const auto read = [tick, reader = ReaderOf(matrix)](
+                          size_t tile) -> absl::StatusOr<std::string> {
+      RETURN_IF_ERROR(tick());
+      return reader(tile);
+    };
     matrices.push_back({prepared_.text_sets()[matrix].matrix_name,
-                        shardings_[matrix].plan.Stream(ReaderOf(matrix))});
+                        shardings_[matrix].plan.Stream(read)});
   }
   return matrices;
 }

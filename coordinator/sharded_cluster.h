@@ -2,6 +2,7 @@
 #define DOCDYN_COORDINATOR_SHARDED_CLUSTER_H_
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -30,9 +31,12 @@ class ShardedCluster : public std::enable_shared_from_this<ShardedCluster> {
   // The journal keys of all its tiles.
   std::vector<std::string> TileKeys() const;
 
-  // These need every tile to be in the journal. The streams read from this.
+  // These need every tile to be in the journal.
   absl::StatusOr<ClusterResult> Analyze(const ProgressFn& progress) const;
-  std::vector<NamedMatrix> Matrices() const;
+  // The streams read from this. They call `tick` before each tile, and stop if
+  // it gives an error.
+  std::vector<NamedMatrix> Matrices(
+      const std::function<absl::Status()>& tick) const;
 
  private:
   class TileWork;

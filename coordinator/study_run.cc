@@ -73,6 +73,8 @@ class StudyRun {
 };
 
 absl::StatusOr<v1::Job> StudyRun::Run() {
+  const std::stop_callback close_on_stop(
+      spec_.stop, [this] { journal().Close(absl::CancelledError()); });
   const DocumentStore& documents = *state_->documents;
   queue_.Add(RemainingBatches(state_));
   RETURN_IF_ERROR(RemoveAll(spec_.results));
@@ -160,7 +162,7 @@ absl::Status StudyRun::Fit(size_t cluster, const ShardedCluster& sharded) {
 }
 
 absl::Status StudyRun::Write(size_t cluster, const ShardedCluster* sharded) {
-  RETURN_IF_ERROR(Report("writing results"));
+  RETURN_IF_ERROR(Report("computing"));
   ASSIGN_OR_RETURN(const std::string encoded,
                    journal().Get(RunState::AnalysisKey(cluster)));
   ASSIGN_OR_RETURN(const Analysis analysis, DecodeAnalysis(encoded));
@@ -169,7 +171,7 @@ absl::Status StudyRun::Write(size_t cluster, const ShardedCluster* sharded) {
     matrices.push_back({matrix.name, MatrixStream::Of(matrix.distances)});
   }
   if (sharded != nullptr && analysis.result.status.ok()) {
-    matrices = sharded->Matrices();
+    matrices = sharded->Matrices([this] { return Report("writing results"); });
   }
   absl::Status status;
   WithThreads(sharded != nullptr ? engine_.threads : 1, [&] {
@@ -234,6 +236,7 @@ absl::Status StudyRun::RunCentrally(size_t cluster, uint64_t memory_bytes,
   return journal().status();
 }
 
+// Returns an error if the run has been stopped, or its disk has failed.
 absl::Status StudyRun::Report(absl::string_view stage, double partial_seconds) {
   v1::Progress& progress = *outcome_.mutable_progress();
   progress.set_stage(std::string(stage));
@@ -241,12 +244,13 @@ absl::Status StudyRun::Report(absl::string_view stage, double partial_seconds) {
     progress.set_fraction(
         std::min(1.0, (state_->done_seconds + partial_seconds) / total));
   }
-  absl::Status status = spec_.report(progress);
+  spec_.report(progress);
   if (spec_.durable && absl::Now() >= next_sync_) {
-    status.Update(journal().Sync());
+    if (const absl::Status status = journal().Sync(); !status.ok()) {
+      journal().Close(status);
+    }
     next_sync_ = absl::Now() + kSyncInterval;
   }
-  if (!status.ok()) journal().Close(status);
   return journal().status();
 }
 

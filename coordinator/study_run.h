@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <memory>
+#include <stop_token>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -37,16 +38,17 @@ struct StudySpec {
   bool durable = false;
   // A folder, which is emptied first and synced at the end.
   Path results;
-  // Called several times a second. An error stops the run, which returns it.
-  std::function<absl::Status(const v1::Progress&)> report;
+  // Called several times a second.
+  std::function<void(const v1::Progress&)> report = [](const v1::Progress&) {};
+  // Ends the run within a second, as CANCELLED.
+  std::stop_token stop;
   // If set, called in place of waiting for workers. Returns whether it found
   // anything to do.
   std::function<bool()> help;
 };
 
-// Returns those fields of a job that say how it succeeded. An error is one of
-// the disk or from `report`; a cluster that fails is only a part of the
-// results.
+// Returns those fields of a job that say how it succeeded. An error is the
+// disk's: a cluster that fails is only a part of the results.
 absl::StatusOr<v1::Job> RunStudy(Engine& engine, const StudySpec& spec);
 
 }  // namespace docdyn

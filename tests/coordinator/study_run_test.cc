@@ -33,7 +33,6 @@ class StudyRunTest : public testing::Test {
             .options = WithMethods({"distance", "oov"}),
             .journal = folder / "journal",
             .results = folder / "results",
-            .report = [](const v1::Progress&) { return absl::OkStatus(); },
             .help = [this] { return Work(); }};
   }
 
@@ -133,12 +132,13 @@ TEST_F(StudyRunTest, ARunStoppedAfterEveryTaskRepeatsNone) {
       std::exchange(tiles_run_, 0) + std::exchange(batches_run_, 0);
   StudySpec spec = Spec("stopped", documents_);
   int stops = 0;
-  spec.report = [&](const v1::Progress&) {
-    if (tiles_run_ + batches_run_ == stops) return absl::OkStatus();
-    ++stops;
-    return absl::CancelledError();
-  };
-  while (absl::IsCancelled(RunStudy(engine_, spec).status())) continue;
+  std::stop_source stop;
+  spec.help = [&] { return Work() && stop.request_stop(); };
+  for (spec.stop = stop.get_token();
+       !RunStudy(engine_, spec).ok() && stops <= tasks; ++stops) {
+    stop = std::stop_source();
+    spec.stop = stop.get_token();
+  }
   EXPECT_EQ(stops, tasks);
   EXPECT_EQ(FolderDigests(spec.results), expected);
 }
@@ -203,12 +203,14 @@ TEST_F(StudyRunTest, ASmallJobEndsWhileALargeOneIsBeingFitted) {
   large.options = WithMethods({"tree"});
   const StudySpec small = Spec("small", Rewrites("small", 5, 20));
   absl::Status small_status = absl::UnknownError("it never ran");
+  std::stop_source stop;
+  large.stop = stop.get_token();
   large.report = [&](const v1::Progress& progress) {
-    if (progress.stage() != "fitting and ranking") return absl::OkStatus();
+    if (progress.stage() != "fitting and ranking") return;
     small_status = std::async(std::launch::async, [&] {
                      return RunStudy(engine_, small).status();
                    }).get();
-    return absl::CancelledError();
+    stop.request_stop();
   };
   EXPECT_ERROR(RunStudy(engine_, large), kCancelled, "");
   EXPECT_OK(small_status);
