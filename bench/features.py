@@ -21,11 +21,11 @@ STORY_SIZE = 20
 METHODS = ["length", "oov", "1gram", "3gram", "walk", "distance", "tree"]
 METHODS += ["tree-summ1", "tree-summ8", "paper"]
 FORMATS = ["a.jsonl", "a.jsonl.gz", "a.json", "a.csv", "a.tsv", "a.sgml", "folder"]
-# A dry run reads and checks the input, and does no more.
+# A dry run only reads and checks the input. `model` reads it and splits it into words.
 FEATURES = {
     **{f"Read {name}": f"run {name} --dry-run" for name in FORMATS},
     **{
-        f"Tokenizer {name}": f"run stories.jsonl --methods length --tokenizer {name}"
+        f"Tokenizer {name}": f"model a.jsonl --tokenizer {name}"
         for name in ("words", "whitespace")
     },
     **{f"{name}, one cluster": f"run a.jsonl --methods {name}" for name in METHODS},

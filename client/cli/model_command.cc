@@ -19,6 +19,7 @@
 #include "core/base/status_macros.h"
 #include "core/document/document.h"
 #include "core/input/read_documents.h"
+#include "core/text/normalize.h"
 #include "core/text/tokenizer.h"
 
 namespace docdyn::cli {
@@ -38,7 +39,7 @@ absl::StatusOr<Cluster> ReadModelCandidates(const ModelFlags& flags) {
   Cluster cluster;
   RETURN_IF_ERROR(
       ReadDocuments(flags.inputs, flags.input, [&](Document document) {
-        if ((flags.cluster && document.cluster != *flags.cluster) ||
+        if ((flags.cluster && document.cluster != Compose(*flags.cluster)) ||
             (flags.document && document.metadata.id != *flags.document)) {
           return absl::OkStatus();
         }
@@ -104,6 +105,8 @@ Command AddModelCommand(CLI::App& app) {
       ->type_name("ID");
   AddTokenizerFlag(*parser, flags->tokenizer);
   AddInputFlags(*parser, flags->input);
+  parser->footer(
+      "Example:\n  docdyn model news.jsonl --cluster milan --out milan.arpa");
   return {parser, [flags] { return WriteModel(*flags); }};
 }
 

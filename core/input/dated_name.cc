@@ -58,6 +58,7 @@ bool IsPlausibleDate(absl::string_view date) {
 
 // Such as "18 April 2002" or "2002-4-8", but no serial number.
 bool IsWrittenDate(absl::string_view name) {
+  if (name.find_first_of("-. ") == absl::string_view::npos) return false;
   const absl::StatusOr<Timestamp> time = ParseTimestamp(name);
   return time.ok() && IsPlausibleDate(name) &&
          (time->precision == Precision::kDay || absl::ascii_isalpha(name[0]));
@@ -80,7 +81,7 @@ std::string FindDateInName(absl::string_view name) {
 }
 
 std::string TimeInFileName(const Path& path, const InputOptions& options) {
-  const Path name = UnpackedName(path).filename();
+  const Path name = UnpackedName(path.filename());
   const std::string stem = name.stem();
   if (options.time_format.empty()) {
     const std::string date = FindDateInName(name.native());

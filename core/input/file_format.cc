@@ -37,8 +37,13 @@ Path UnpackedName(const Path& path) {
              : path;
 }
 
+// This is asked often of each file in a folder, and making a Path is slow.
 std::string ExtensionOf(const Path& path) {
-  return absl::AsciiStrToLower(UnpackedName(path).extension().native());
+  const absl::string_view whole = path.native();
+  std::string name = absl::AsciiStrToLower(whole.substr(whole.rfind('/') + 1));
+  name.resize(absl::StripSuffix(name, ".gz").size());
+  const size_t dot = name.rfind('.');
+  return dot == 0 || dot == std::string::npos ? "" : name.substr(dot);
 }
 
 InputFormat FormatByExtension(const Path& path) {

@@ -49,7 +49,13 @@ bool IsClutter(const Path& path) {
   const std::string name = absl::AsciiStrToLower(path.filename().native());
   return name[0] == '.' || name.back() == '~' || name == "__macosx" ||
          name == "thumbs.db" || name == "desktop.ini" ||
-         Path(name).stem() == "readme";
+         name.substr(0, name.rfind('.')) == "readme";
+}
+
+// As when `docdyn run . --out results` is repeated.
+bool HoldsResults(const Path& folder) {
+  return IsRegularFile(folder / "results.h5") &&
+         IsRegularFile(folder / "timeline.tsv");
 }
 
 std::string IdOfFile(const Path& path) {
@@ -94,7 +100,7 @@ class InputReader {
   // `id` is for an input that is one text.
   absl::Status Read(const std::string& id) {
     if (is_folder_) return ReadFolder(input_, home_);
-    return ReadFile(input_, home_, id);
+    return ReadFile(input_, home_, kDefaultCluster, id);
   }
 
  private:
@@ -121,31 +127,34 @@ class InputReader {
     for (const FolderEntry& entry : entries) {
       DateFromName(entry.path()).IgnoreError();
     }
+    const std::string cluster = DefaultCluster(real_folder);
     for (const FolderEntry& entry : entries) {
       const Path name = entry.path().filename();
       Path real = real_folder / name;
       const bool is_link = entry.is_symlink(ignored_);
       if (!is_link && entry.is_directory(ignored_)) {
-        RETURN_IF_ERROR(ReadFolder(entry.path(), real));
+        if (!HoldsResults(real))
+          RETURN_IF_ERROR(ReadFolder(entry.path(), real));
         continue;
       }
       if (is_link || !entry.is_regular_file(ignored_)) {
         ASSIGN_OR_RETURN(real, scope_.Resolve({}, entry.path()));
       }
       if (listed_files_.contains(real.native())) continue;
-      RETURN_IF_ERROR(ReadFile(entry.path(), real_folder, IdOfFile(name)));
+      RETURN_IF_ERROR(
+          ReadFile(entry.path(), real_folder, cluster, IdOfFile(name)));
     }
     return absl::OkStatus();
   }
 
   absl::Status ReadFile(const Path& path, const Path& real_folder,
-                        const std::string& id) {
+                        std::string cluster, const std::string& id) {
     ASSIGN_OR_RETURN(TextStream stream,
                      TextStream::Open(path, options_.encoding));
     const bool is_mead = IsMeadCluster(path);
-    const std::string cluster = is_mead || options_.cluster_per_file
-                                    ? UnpackedName(path).stem().native()
-                                    : DefaultCluster(real_folder);
+    if (is_mead || options_.cluster_per_file) {
+      cluster = UnpackedName(path).stem();
+    }
     if (is_mead) return ReadMead(stream, real_folder, cluster);
     const InputFormat format = FindFormat(path, is_folder_, stream, options_);
     if (format != InputFormat::kText) {

@@ -14,6 +14,7 @@
 #include "core/base/status_macros.h"
 #include "core/output/hdf5.h"
 #include "core/output/results_layout.h"
+#include "core/text/normalize.h"
 
 namespace docdyn {
 namespace {
@@ -166,7 +167,6 @@ class ResultsFile::Impl {
   Path path;
   Handle file;
   StudyInfo info;
-  std::string written_by;
   std::vector<std::string> names;
   std::vector<std::string> keys;
 
@@ -187,7 +187,6 @@ class ResultsFile::Impl {
           hdf5::ReadAttribute(file, name, Target::Of(&(header.*member))));
     });
     RETURN_IF_ERROR(status);
-    written_by = header.docdyn_version;
     info.input_digest = header.input_digest;
     info.document_count = header.document_count;
     AnalysisOptions& options = info.options;
@@ -226,8 +225,6 @@ ResultsFile::ResultsFile(std::shared_ptr<const Impl> impl)
 
 const StudyInfo& ResultsFile::info() const { return impl_->info; }
 
-const std::string& ResultsFile::written_by() const { return impl_->written_by; }
-
 absl::StatusOr<size_t> ResultsFile::FindCluster(absl::string_view name) const {
   const std::vector<std::string>& names = impl_->names;
   const auto found = std::lower_bound(names.begin(), names.end(), name);
@@ -240,7 +237,11 @@ absl::StatusOr<size_t> ResultsFile::FindCluster(absl::string_view name) const {
 
 absl::StatusOr<size_t> ResultsFile::ChooseCluster(
     const std::optional<std::string>& name) const {
-  if (name) return FindCluster(*name);
+  if (name) {
+    // Names are read composed, and a Mac's folder names are typed decomposed.
+    const absl::StatusOr<size_t> found = FindCluster(*name);
+    return found.ok() ? found : FindCluster(Compose(*name));
+  }
   const std::vector<std::string>& names = impl_->names;
   if (names.size() == 1) return 0;
   return absl::InvalidArgumentError(absl::StrCat(

@@ -25,9 +25,6 @@ class ResultsFile {
 
   const StudyInfo& info() const;
 
-  // The version of docdyn that wrote the file.
-  const std::string& written_by() const;
-
   // Clusters are numbered from zero in the order of their names, failed ones
   // included. An unknown name is NOT_FOUND.
   absl::StatusOr<size_t> FindCluster(absl::string_view name) const;

@@ -19,6 +19,7 @@
 #include "core/analysis/cluster_result.h"
 #include "core/analysis/method.h"
 #include "core/analysis/options.h"
+#include "core/analysis/summarize.h"
 #include "core/base/parallel.h"
 #include "core/base/progress.h"
 #include "core/base/status_macros.h"
@@ -324,6 +325,18 @@ TEST(Analyze, ReportsProgressAndStopsWhenTold) {
                        }),
                  kCancelled, "stop");
   }
+}
+
+TEST(ClusterSummaries, OneLongSummaryCanBeStopped) {
+  std::string text;
+  for (int i = 0; i < 3000; ++i) text += "Word" + std::to_string(i) + "! ";
+  // The choice of sentences starts at three quarters.
+  const ProgressFn stop_choosing = [](double fraction) {
+    return fraction == 0.75 ? absl::CancelledError("stop") : absl::OkStatus();
+  };
+  EXPECT_ERROR(
+      ClusterSummaries::Create({text}, Tokenizer::kWords, 3000, stop_choosing),
+      kCancelled, "stop");
 }
 
 }  // namespace

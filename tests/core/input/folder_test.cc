@@ -18,7 +18,8 @@ TEST(FolderTest, SubfoldersAreClustersAndNamesGiveDates) {
   folder.Write("in/fed/minutes_2008-09-16.txt", "c");
   folder.Write("in/fed/old/20020418.txt.gz", Gzip("d"));
   folder.Write("in/wire/more.jsonl", R"({"id": 1, "text": "e"})");
-  for (const char* clutter : {".DS_Store", "fed/README.md", "top.txt~"}) {
+  for (const char* clutter : {".DS_Store", "fed/README.md", "top.txt~",
+                              "out/results.h5", "out/timeline.tsv"}) {
     folder.Write(Path("in") / clutter, "\xFF");
   }
   EXPECT_THAT(Outline(ReadAll({folder.path() / "in/"})),

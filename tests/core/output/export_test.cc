@@ -34,6 +34,11 @@ class ExportTest : public testing::Test {
   Path table = folder.path() / "out.tsv";
 };
 
+TEST_F(ExportTest, AClusterMayBeNamedDecomposed) {
+  ASSERT_OK(WriteSampleFile(path, {SampleResult("caf\u00e9", 3)}));
+  EXPECT_OK(ResultsFile::Open(path)->ChooseCluster("cafe\u0301"));
+}
+
 TEST_F(ExportTest, NewickComesWithATableOfItsLabels) {
   ASSERT_OK(Export("it's (λ)", {}));
   EXPECT_THAT(ReadTable(path), ElementsAre("(d0:0,('it''s (λ)':0,d2:3):3);"));

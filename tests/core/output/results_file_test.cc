@@ -63,7 +63,6 @@ TEST_F(ResultsFileTest, KeepsTheOptions) {
   EXPECT_EQ(file.info().input_digest, wanted.input_digest);
   EXPECT_EQ(file.info().document_count, wanted.document_count);
   EXPECT_EQ(file.info().extra_fields, wanted.extra_fields);
-  EXPECT_FALSE(file.written_by().empty());
 }
 
 TEST_F(ResultsFileTest, KeepsResultsThatSpanSeveralChunks) {
