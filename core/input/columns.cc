@@ -91,7 +91,8 @@ void Columns::FindDate(absl::Span<const std::string> keys) {
   };
   const std::optional<size_t> time = Find(Field::kTime);
   if (time && (keys[*time] != "time" || add("date"))) return;
-  if (add("year") && add("month")) add("day");
+  const bool has_day = add("year") && add("month") && add("day");
+  if (time && !has_day) date_.clear();  // A time of day needs its day.
 }
 
 void Columns::Assign(size_t field, absl::Span<const std::string> names,

@@ -60,6 +60,10 @@ bool IsPlausibleDate(absl::string_view date) {
 bool IsWrittenDate(absl::string_view name) {
   if (name.find_first_of("-. ") == absl::string_view::npos) return false;
   const absl::StatusOr<Timestamp> time = ParseTimestamp(name);
+  if (absl::IsFailedPrecondition(
+          time.status())) {  // As "1-2-2002" and "1.2.3".
+    return name.size() - name.find_last_not_of("0123456789") == 5;
+  }
   return time.ok() && IsPlausibleDate(name) &&
          (time->precision == Precision::kDay || absl::ascii_isalpha(name[0]));
 }

@@ -70,16 +70,16 @@ TEST(FolderTest, FindsDatesButNotSerialNumbersInNames) {
 
 TEST(FolderTest, NamesAreReadAsPeopleWriteThem) {
   const TempFolder folder;
-  for (const char* name : {"01.02.2002", "18.04.2002", "2002-4-8", "3 May 2002",
-                           "June 2002", "1850-2", "v1.2.3"}) {
+  for (const char* name : {"1.2.3", "1.2.2002", "18.04.2002", "2002-4-8",
+                           "3 May 2002", "June 2002", "1850-2", "v1.2.3"}) {
     folder.Write(std::string("in/") + name + ".txt", "");
   }
   EXPECT_THAT(
       Outline(ReadAll({folder.path() / "in"})),
-      ElementsAre("in|01.02.2002|2002-02-01|", "in|18.04.2002|2002-04-18|",
-                  "in|1850-2||", "in|2002-4-8|2002-04-08|",
-                  "in|3 May 2002|2002-05-03|", "in|June 2002|2002-06|",
-                  "in|v1.2.3||"));
+      ElementsAre("in|1.2.2002|2002-02-01|", "in|1.2.3||",
+                  "in|18.04.2002|2002-04-18|", "in|1850-2||",
+                  "in|2002-4-8|2002-04-08|", "in|3 May 2002|2002-05-03|",
+                  "in|June 2002|2002-06|", "in|v1.2.3||"));
   EXPECT_THAT(Outline(ReadSaved("1789-first.txt", "", {.time_format = "%Y"})),
               ElementsAre("all|1789-first|1789|"));
 }
