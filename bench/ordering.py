@@ -250,7 +250,7 @@ def main() -> None:
     parser.add_argument(
         "--draws",
         type=int,
-        default=5,
+        default=20,
         help="how often to draw the hidden and the wrong dates",
     )
     parser.add_argument(

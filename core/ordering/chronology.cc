@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "core/base/status_macros.h"
 #include "core/ordering/dating.h"
@@ -53,14 +54,15 @@ Chronology::Chronology(const TokenCorpus& texts,
 
 absl::Status Chronology::PrepareSequencer(const ProgressFn& progress) {
   if (sequencer_) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const SparseRows features,
+  ASSIGN_OR_RETURN(SparseRows features,
                    FindSharedFeatures(versions_, vocabulary_size_,
                                       PartOf(progress, 0, 0.2)));
   const ProgressFn rest = PartOf(progress, 0.2, 1);
   ASSIGN_OR_RETURN(
-      sequencer_, versions_.size() <= kMostPairwiseVersions
-                      ? MakePairwiseSequencer(versions_, words_, features, rest)
-                      : MakeGraphSequencer(versions_.size(), features, rest));
+      sequencer_,
+      versions_.size() <= kMostPairwiseVersions
+          ? MakePairwiseSequencer(versions_, words_, features, rest)
+          : MakeGraphSequencer(versions_.size(), std::move(features), rest));
   return absl::OkStatus();
 }
 

@@ -7,11 +7,17 @@
 #include <vector>
 
 #include "core/base/status_macros.h"
+#include "core/ordering/hints.h"
 #include "core/ordering/laplacian.h"
 #include "core/ordering/neighbours.h"
+#include "core/ordering/standardize.h"
 
 namespace docdyn {
 namespace {
+
+// In spreads, for each deviation by which a text resembles the late anchors
+// more than the early ones.
+constexpr float kHintWeight = 0.5;
 
 // A dated text, and the place that it should have.
 struct Anchor {
@@ -100,10 +106,37 @@ absl::StatusOr<double> HeldOutError(const SparseRows& graph,
   return std::sqrt(squares / (anchors.size() - kept.size()));
 }
 
+// What the faint resemblances say, which the links leave out: each text's
+// similarities to the anchors, times how late those are. Summing feature by
+// feature takes linear time.
+std::vector<float> HintsBeyondLinks(size_t size, const SparseRows& features,
+                                    absl::Span<const Anchor> anchors) {
+  double mean_place = 0;
+  for (const Anchor anchor : anchors) mean_place += anchor.place;
+  mean_place /= anchors.size();
+  std::vector<float> lateness(size);
+  for (const auto [text, place] : anchors) lateness[text] = place - mean_place;
+  std::vector<float> hints(size);
+  for (size_t feature = 0; feature < features.size(); ++feature) {
+    float total = 0;
+    for (const auto [text, weight] : features[feature]) {
+      total += weight * lateness[text];
+    }
+    for (const auto [text, weight] : features[feature]) {
+      hints[text] += weight * (total - weight * lateness[text]);
+    }
+  }
+  Standardize(absl::MakeSpan(hints));
+  for (float& hint : hints) hint *= kHintWeight;
+  return hints;
+}
+
 class GraphSequencer : public Sequencer {
  public:
-  explicit GraphSequencer(SparseRows similarities)
-      : similarities_(std::move(similarities)), graph_(similarities_) {
+  GraphSequencer(SparseRows features, SparseRows similarities)
+      : features_(std::move(features)),
+        similarities_(std::move(similarities)),
+        graph_(similarities_) {
     for (Weighted& link : graph_.entries) {
       link.weight = Conductance(link.weight);
     }
@@ -122,6 +155,8 @@ class GraphSequencer : public Sequencer {
         const double spread,
         HeldOutError(graph_, walk, anchors, PartOf(progress, 0.8, 1)));
     for (Place& place : places) place.spread = std::max(place.spread, spread);
+    FollowHints(clues, HintsBeyondLinks(places.size(), features_, anchors),
+                places);
     return places;
   }
 
@@ -155,6 +190,7 @@ class GraphSequencer : public Sequencer {
     return unfolds ? from_end : from_root_;
   }
 
+  SparseRows features_;
   SparseRows similarities_;
   SparseRows graph_;  // The same links, by conductance.
   std::optional<uint32_t> root_;
@@ -164,9 +200,10 @@ class GraphSequencer : public Sequencer {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Sequencer>> MakeGraphSequencer(
-    size_t size, const SparseRows& features, const ProgressFn& progress) {
+    size_t size, SparseRows features, const ProgressFn& progress) {
   ASSIGN_OR_RETURN(SparseRows graph, LinkNeighbours(size, features, progress));
-  return std::make_unique<GraphSequencer>(std::move(graph));
+  return std::make_unique<GraphSequencer>(std::move(features),
+                                          std::move(graph));
 }
 
 }  // namespace docdyn

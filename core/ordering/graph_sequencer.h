@@ -15,7 +15,7 @@ namespace docdyn {
 // walk takes to reach the root, and spreads the dates along the links. Its
 // memory is linear in the texts.
 absl::StatusOr<std::unique_ptr<Sequencer>> MakeGraphSequencer(
-    size_t size, const SparseRows& features, const ProgressFn& progress);
+    size_t size, SparseRows features, const ProgressFn& progress);
 
 }  // namespace docdyn
 

@@ -9,9 +9,11 @@
 #include "core/base/status_macros.h"
 #include "core/ordering/annealing.h"
 #include "core/ordering/descent.h"
+#include "core/ordering/hints.h"
 #include "core/ordering/laplacian.h"
 #include "core/ordering/numbers.h"
 #include "core/ordering/square.h"
+#include "core/ordering/standardize.h"
 
 namespace docdyn {
 namespace {
@@ -28,14 +30,22 @@ constexpr double kBranchingRootPull = 100;
 // A branch may have grown at any pace, so places there err by about this share
 // of the texts, however sure the model is.
 constexpr double kBranchingSpread = 0.15;
-// Dates take over from that pull: this many halve it.
-constexpr double kDatesHalvingPull = 5;
+// Dates take over from the root: this many halve its say.
+constexpr double kDatesHalvingRoot = 5;
 // How many neighbours each text has in the random walk that gives a first
 // guess.
 constexpr size_t kLinks = 5;
 constexpr float kLeastNoise = 0.01;
-// A smaller deviation is only rounding.
-constexpr double kLeastDeviation = 1e-6;
+
+// The hints, in spreads. A vote is an anchor's affinity times its place, from
+// -1/2 to 1/2. Votes repeat each other, so this many anchors halve their worth.
+constexpr double kVoteWeight = 0.6;
+constexpr double kAnchorsHalvingVote = 50;
+// For each deviation by which a text is more typical than others.
+constexpr double kTypicalityWeight = 0.35;
+// For the first guess's dissent, times the median spread, both as shares of the
+// texts: a random walk is cruder, and helps only where the order is loose.
+constexpr double kGuessWeight = 3;
 
 absl::StatusOr<Square> Similarities(size_t size, const SparseRows& features,
                                     const ProgressFn& progress) {
@@ -87,22 +97,6 @@ void Centre(Square& table) {
   }
 }
 
-// Gives `values`, whose mean is 0, a deviation of 1.
-void Rescale(absl::Span<float> values) {
-  double squares = 0;
-  for (const double value : values) squares += value * value;
-  const double deviation = std::sqrt(squares / values.size());
-  const float scale = deviation > kLeastDeviation ? 1 / deviation : 0;
-  for (float& value : values) value *= scale;
-}
-
-void Standardize(absl::Span<float> values) {
-  const double mean =
-      std::accumulate(values.begin(), values.end(), 0.0) / values.size();
-  for (float& value : values) value -= mean;
-  Rescale(values);
-}
-
 // How much a text and its nearest typically disagree about a third: next to
 // nothing among revisions of one text, and a lot among independent reports.
 float Noise(const Square& affinity) {
@@ -148,12 +142,36 @@ Square Affinities(const Square& similarity, Square numbers) {
   return words;
 }
 
+// How much each text resembles all others, standardized.
+std::vector<float> Typicalities(const Square& similarity) {
+  std::vector<float> sums(similarity.size());
+  for (size_t a = 0; a < sums.size(); ++a) {
+    for (size_t b = 0; b < a; ++b) {
+      const float likeness = LogSimilarity(similarity[a][b]);
+      sums[a] += likeness;
+      sums[b] += likeness;
+    }
+  }
+  Standardize(absl::MakeSpan(sums));
+  return sums;
+}
+
+// How far to go by what is measured from the root: 1 with no other date.
+double SayOfRoot(const Clues& clues) {
+  size_t dated = 0;
+  for (size_t text = 0; text < clues.dates.size(); ++text) {
+    if (text != clues.root && clues.dates[text]) ++dated;
+  }
+  return 1 / (1 + dated / kDatesHalvingRoot);
+}
+
 class PairwiseSequencer : public Sequencer {
  public:
   PairwiseSequencer(const Square& similarity, Square numbers)
       : size_(similarity.size()),
         affinity_(Affinities(similarity, std::move(numbers))),
-        noise_(Noise(affinity_)) {
+        noise_(Noise(affinity_)),
+        typicalities_(Typicalities(similarity)) {
     std::vector<Weighted>& entries = nearest_.entries;
     for (uint32_t text = 0; text < size_; ++text) {
       for (uint32_t other = 0; other < size_; ++other) {
@@ -178,6 +196,7 @@ class PairwiseSequencer : public Sequencer {
     const double pull = branching ? kBranchingRootPull : kRootPull;
     std::vector<Place> places = AverageGoodOrders(
         {affinity_, nearest_, noise_, Pulls(clues, pull), guess}, clues);
+    FollowHints(clues, Hints(clues, places, guess), places);
     if (branching) {
       for (Place& place : places) place.spread += kBranchingSpread * size_;
     }
@@ -212,15 +231,12 @@ class PairwiseSequencer : public Sequencer {
   std::vector<float> Pulls(const Clues& clues, double strength) const {
     const absl::Span<const Weighted> others = nearest_[clues.root];
     std::vector<float> unlikeness;
-    size_t dated = 0;
-    for (const auto [text, similarity] : others) {
-      unlikeness.push_back(-LogSimilarity(similarity));
-      if (clues.dates[text]) ++dated;
+    for (const Weighted other : others) {
+      unlikeness.push_back(-LogSimilarity(other.weight));
     }
     Standardize(absl::MakeSpan(unlikeness));
     const double deviation_of_places = size_ / std::sqrt(12);
-    const float scale =
-        strength / deviation_of_places / (1 + dated / kDatesHalvingPull);
+    const float scale = strength * SayOfRoot(clues) / deviation_of_places;
     // A root that is free to move is pulled like its closest match.
     std::vector<float> pulls(size_, scale * std::ranges::min(unlikeness));
     for (size_t i = 0; i < others.size(); ++i) {
@@ -229,9 +245,39 @@ class PairwiseSequencer : public Sequencer {
     return pulls;
   }
 
+  // An order's score sees only a few places to either side. From further off, a
+  // text seems late if it resembles the late anchors more than the early ones,
+  // if the random walk says so, and if it is untypical, since later texts
+  // repeat what the first ones said.
+  std::vector<float> Hints(const Clues& clues, absl::Span<const Place> places,
+                           absl::Span<const Place> guess) const {
+    std::vector<double> votes(size_);
+    size_t anchors = 0;
+    for (uint32_t anchor = 0; anchor < size_; ++anchor) {
+      if (!clues.Anchors(anchor)) continue;
+      ++anchors;
+      const double lateness = places[anchor].mean / size_ - 0.5;
+      for (size_t text = 0; text < size_; ++text) {
+        votes[text] += lateness * affinity_[anchor][text];
+      }
+    }
+    const double vote_weight =
+        kVoteWeight / (1 + anchors / kAnchorsHalvingVote);
+    const double guess_weight =
+        kGuessWeight * SayOfRoot(clues) * MedianSpread(places) / size_;
+    std::vector<float> hints(size_);
+    for (size_t text = 0; text < size_; ++text) {
+      const double dissent = (guess[text].mean - places[text].mean) / size_;
+      hints[text] = vote_weight * votes[text] + guess_weight * dissent -
+                    kTypicalityWeight * typicalities_[text];
+    }
+    return hints;
+  }
+
   size_t size_;
   Square affinity_;
   float noise_;
+  std::vector<float> typicalities_;
   SparseRows nearest_;  // Whole rows, from the greatest affinity.
 };
 

@@ -22,6 +22,11 @@ struct Clues {
   bool root_is_first = true;  // Then no date is earlier than the root's.
   Dates dates;                // For each text.
 
+  // Whether something is known of when `text` appeared.
+  bool Anchors(uint32_t text) const {
+    return dates[text] || (root_is_first && text == root);
+  }
+
   friend bool operator==(const Clues&, const Clues&) = default;
 };
 

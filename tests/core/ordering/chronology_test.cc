@@ -78,6 +78,24 @@ TEST_P(ChronologyOfSize, EstimatesTimesBetweenAndBeyondTheDates) {
   EXPECT_GE(covered, 0.9 * 0.9 * size_);
 }
 
+// Each text shares most with the few others on its topic, which may be of any
+// time, and only a little with those of its time.
+TEST_P(ChronologyOfSize, DatesLooseReportsByFaintResemblances) {
+  std::mt19937 random(1);
+  std::vector<std::string> texts(size_);
+  for (size_t text = 0; text < size_; ++text) {
+    const size_t topic = random() % (size_ / 6);
+    for (int word = 0; word < 30; ++word) {
+      absl::StrAppend(&texts[text], " topic", topic, "x", random() % 60);
+      absl::StrAppend(&texts[text], " time", 60 * text / size_ + random() % 60);
+    }
+  }
+  const Dates dates = EveryNthDate(size_, 5);
+  const auto timeline = OrderedCluster(texts).Timeline(dates);
+  ExpectSound(timeline, dates, true);
+  EXPECT_GT(TauWithOrder(Positions(timeline)), 0.4);
+}
+
 TEST_P(ChronologyOfSize, FlagsAWrongDateAndIsNotMisledByIt) {
   Dates dates = EveryNthDate(size_, 2);
   dates[10] = Hour(size_ - 6.5);
