@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+from hatchling.metadata.plugin.interface import MetadataHookInterface
 
 SOURCES = Path(__file__).resolve().parent / "src"
 PROTOS = SOURCES.parent.parent.parent / "proto"
@@ -23,17 +23,18 @@ def generate() -> None:
 
 
 def stated_version(stub: str, label: str) -> str:
-    (version,) = re.findall(rf"{label}\W+([\d.]+)", (STUBS / stub).read_text())[:1]
-    return str(version)
+    return str(re.findall(rf"{label}\W+([\d.]+)", (STUBS / stub).read_text())[0])
 
 
-class StubsHook(BuildHookInterface[Any]):
-    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+class StubsHook(MetadataHookInterface):
+    """A hook on the metadata, because stubs refuse to load in a runtime older than their generator."""
+
+    def update(self, metadata: dict[str, Any]) -> None:
         # A source distribution has the stubs, and no protos.
         if (PROTOS / "docdyn").is_dir():
             generate()
-        # Stubs refuse to load in a runtime older than their generator.
-        build_data["dependencies"] += [
-            "protobuf>=" + stated_version("job_pb2.py", "Protobuf Python Version"),
+        metadata["dependencies"] = [
             "grpcio>=" + stated_version("job_service_pb2_grpc.py", "GRPC_GENERATED_VERSION"),
+            "protobuf>=" + stated_version("job_pb2.py", "Protobuf Python Version"),
+            *self.config["dependencies"],
         ]

@@ -96,6 +96,14 @@ def test_cluster_without_a_root(client: docdyn.Client) -> None:
     assert job.clusters().notes[0]
 
 
+def test_failed_cluster(client: docdyn.Client) -> None:
+    two_roots = [{"cluster": "bad", "text": text, "root": True} for text in STORY[:2]]
+    with pytest.warns(UserWarning, match="1 of the clusters"):
+        job = client.submit([*DOCUMENTS, *two_roots]).wait()
+    assert "one root" in job.clusters().set_index("cluster").error["bad"]
+    assert set(job.timeline().cluster) == {"città", "milan"}
+
+
 @pytest.mark.parametrize("call", ["timeline", "matrix", "newick", "read_file"])
 def test_no_such_result(job: docdyn.Job, call: str) -> None:
     with pytest.raises(docdyn.Error, match="rome") as raised:

@@ -91,7 +91,9 @@ class Client:
 
     def dry_run(self, documents: Documents, **options: Unpack[Options]) -> job_pb2.Job:
         """Checks a submission, and returns its counts, resolved options and estimate. Nothing is kept."""
-        return self._create(documents, _options_message(options), None, dry_run=True)
+        trial = self._create(documents, _options_message(options), None, dry_run=True)
+        trial.ClearField("name")
+        return trial
 
     def get(self, name: str) -> Job:
         """Finds a job by its name, "jobs/ID"."""

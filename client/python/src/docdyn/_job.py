@@ -1,5 +1,6 @@
 import io
 import tempfile
+import warnings
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -65,6 +66,8 @@ class Job:
             raise Error(_CODES[self.status.error.code], f"{self.name} failed: {self.status.error.message}")
         if self.status.state != job_pb2.Job.STATE_SUCCEEDED:
             raise Error(grpc.StatusCode.CANCELLED, f"{self.name} was cancelled")
+        if count := self.status.failed_cluster_count:
+            warnings.warn(f"{count} of the clusters of {self.name} failed; clusters() says why", stacklevel=2)
 
     def wait(self) -> Self:
         """Watches the job to its end."""
@@ -107,7 +110,7 @@ class Job:
 
     def matrix(self, cluster: str = "all", name: str = "distances") -> Matrix:
         """A cluster's distances, or with "distances-summN" those of its summaries."""
-        ids = [document.id for _, documents in self._documents(cluster) for document in documents]
+        ids = [document.id for _, documents in self._documents(cluster or "all") for document in documents]
         request = api.ReadMatrixRequest(job=self.name, cluster=cluster, matrix=name)
         distances = np.empty((0, 0), np.uint16)
         for part in self._connection.stream(self._stub.ReadMatrix, request, results_pb2.MatrixSlice):
