@@ -48,7 +48,7 @@ void Simulate(const ConnectionOptions& reach, int slots,
   const Connection connection = Connection::Open(reach, Role::kWorker).value();
   grpc::ClientContext context;
   const auto stream =
-      wire::WorkerService::NewStub(connection.channel())->Work(&context);
+      wire::WorkerService::NewStub(connection.Dial())->Work(&context);
   wire::WorkRequest request;
   request.mutable_hello()->set_algorithm_version(AlgorithmVersion());
   request.mutable_hello()->set_slots(slots);

@@ -19,7 +19,6 @@ namespace {
 
 constexpr absl::Duration kFirstPatience = absl::Seconds(5);
 constexpr absl::Duration kLaterPatience = absl::Minutes(15);
-constexpr absl::Duration kOutagePoll = absl::Milliseconds(100);
 
 // A coordinator that shuts down cancels its calls.
 bool IsOutage(const absl::Status& status) {
@@ -31,6 +30,14 @@ Request Naming(const std::string& name) {
   Request request;
   request.set_name(name);
   return request;
+}
+
+absl::StatusOr<v1::Job> UnlessStopped(v1::Job job) {
+  if (job.state() == v1::Job::STATE_CANCELLED) {
+    return absl::CancelledError(absl::StrCat(job.name(), " was cancelled"));
+  }
+  RETURN_IF_ERROR(WithContext(FromProto(job.error()), job.name() + " failed"));
+  return job;
 }
 
 v1::Progress Stage(const char* stage, double fraction) {
@@ -48,8 +55,8 @@ absl::StatusOr<Response> Client::Call(
                                  Response*),
     const Request& request) {
   Response response;
-  RETURN_IF_ERROR(Retry([&](grpc::ClientContext& context) {
-    return FromGrpc((*stub_.*method)(&context, request, &response));
+  RETURN_IF_ERROR(Retry([&](Stub& stub, grpc::ClientContext& context) {
+    return FromGrpc((stub.*method)(&context, request, &response));
   }));
   return response;
 }
@@ -61,8 +68,8 @@ absl::Status Client::Stream(std::unique_ptr<grpc::ClientReader<Message>> (
                             const Request& request, Consume consume) {
   // A call that got somewhere returns from Retry, so that patience starts anew.
   for (bool finished = false; !finished;) {
-    RETURN_IF_ERROR(Retry([&](grpc::ClientContext& context) {
-      const auto reader = (*stub_.*method)(&context, request);
+    RETURN_IF_ERROR(Retry([&](Stub& stub, grpc::ClientContext& context) {
+      const auto reader = (stub.*method)(&context, request);
       absl::Status status;
       bool received = false;
       for (Message message; status.ok() && reader->Read(&message);) {
@@ -84,8 +91,8 @@ class Client::Upload {
   Upload(Client& client, const Study& study, const std::string& request_id)
       : client_(client),
         study_(study),
-        request_id_(request_id.empty() || study.dry_run ? RandomName()
-                                                        : request_id) {}
+        shared_(!request_id.empty() && !study.dry_run),
+        request_id_(shared_ ? request_id : RandomName()) {}
 
   absl::StatusOr<v1::Job> Run() {
     absl::Status status = ForEachBatch(
@@ -95,13 +102,12 @@ class Client::Upload {
         });
     status.Update(AwaitAppend());
     if (status.ok()) status = Start();
-    // An upload that cannot be finished would only take up room.
-    const bool abandoned =
-        study_.dry_run ||
-        !(status.ok() || IsOutage(status) || absl::IsAlreadyExists(status));
-    if (abandoned && uploading()) client_.Delete(job_->name()).IgnoreError();
+    // An upload that nobody can finish would only take up room.
+    if (uploading() && !shared_ && !IsOutage(status)) {
+      client_.Delete(job_->name()).IgnoreError();
+    }
     RETURN_IF_ERROR(status);
-    return *job_;
+    return UnlessStopped(*job_);
   }
 
  private:
@@ -125,17 +131,15 @@ class Client::Upload {
   }
 
   absl::Status Append(DocumentMessages batch) {
-    if (!uploading()) {
-      for (v1::Document& document : batch) {
-        RETURN_IF_ERROR(Normalize(document, count_++));
-        digest_.Add(document);
-      }
-      return absl::OkStatus();
-    }
     RETURN_IF_ERROR(AwaitAppend());
+    const uint64_t first_index = std::exchange(count_, count_ + batch.size());
+    for (int index = 0; shared_ && index < batch.size(); ++index) {
+      RETURN_IF_ERROR(Normalize(batch[index], first_index + index));
+      digest_.Add(batch[index]);
+    }
+    if (!uploading()) return absl::OkStatus();
     auto request = Naming<v1::AppendDocumentsRequest>(job_->name());
-    request.set_first_index(count_);
-    count_ += batch.size();
+    request.set_first_index(first_index);
     *request.mutable_documents() = std::move(batch);
     client_.options_.observe(Stage("uploading", 0));
     append_ = std::async(std::launch::async, [this, sent = std::move(request)] {
@@ -145,7 +149,11 @@ class Client::Upload {
   }
 
   absl::Status AwaitAppend() {
-    return append_.valid() ? append_.get() : absl::OkStatus();
+    absl::Status status = append_.valid() ? append_.get() : absl::OkStatus();
+    if (!shared_ || !absl::IsFailedPrecondition(status)) return status;
+    // Another command with the same id has started the job.
+    ASSIGN_OR_RETURN(job_, client_.Get(job_->name()));
+    return absl::OkStatus();
   }
 
   absl::Status Start() {
@@ -154,7 +162,8 @@ class Client::Upload {
       request.set_document_count(count_);
       request.set_validate_only(study_.dry_run);
       ASSIGN_OR_RETURN(job_, client_.Call(&Stub::StartJob, request));
-    } else if (count_ > 0 && digest_.ToString() != job_->input_digest()) {
+    } else if (shared_ && count_ > 0 &&
+               digest_.ToString() != job_->input_digest()) {
       return absl::AlreadyExistsError(
           absl::StrCat("the request id ", Quoted(request_id_), " already made ",
                        job_->name(), ", with other documents"));
@@ -164,18 +173,17 @@ class Client::Upload {
 
   Client& client_;
   const Study& study_;
+  // Whether the user gave the id, so that other commands may have it too.
+  const bool shared_;
   const std::string request_id_;
   std::optional<v1::Job> job_;
   uint64_t count_ = 0;
-  // Of the documents that were not sent, as the job had already started.
-  InputDigest digest_;
+  InputDigest digest_;  // Of what was appended, if the id is shared.
   std::future<absl::Status> append_;
 };
 
 Client::Client(ClientOptions options, Connection connection)
-    : options_(std::move(options)),
-      connection_(std::move(connection)),
-      stub_(v1::JobService::NewStub(connection_.channel())) {}
+    : options_(std::move(options)), connection_(std::move(connection)) {}
 
 absl::StatusOr<std::unique_ptr<Client>> Client::Connect(ClientOptions options) {
   ASSIGN_OR_RETURN(Connection connection,
@@ -199,10 +207,7 @@ absl::StatusOr<v1::Job> Client::Await(const std::string& name) {
                                                 : Stage("queued", 0));
                            return absl::OkStatus();
                          }));
-  if (job.state() == v1::Job::STATE_SUCCEEDED) return job;
-  return job.has_error()
-             ? WithContext(FromProto(job.error()), name + " failed")
-             : absl::CancelledError(absl::StrCat(name, " was cancelled"));
+  return UnlessStopped(std::move(job));
 }
 
 absl::Status Client::Download(const std::string& name, const Path& folder) {
@@ -248,26 +253,39 @@ absl::Status Client::Delete(const std::string& name) {
   return Call(&Stub::DeleteJob, Naming<v1::DeleteJobRequest>(name)).status();
 }
 
+std::shared_ptr<Client::Stub> Client::CurrentStub(const Stub* broken) {
+  const absl::MutexLock lock(&mutex_);
+  if (stub_.get() == broken || stub_ == nullptr) {
+    stub_ = v1::JobService::NewStub(connection_.Dial());
+  }
+  return stub_;
+}
+
 absl::Status Client::Retry(
-    absl::FunctionRef<absl::Status(grpc::ClientContext&)> attempt) {
+    absl::FunctionRef<absl::Status(Stub&, grpc::ClientContext&)> attempt) {
   std::optional<absl::Time> down_since;
+  std::shared_ptr<Stub> stub = CurrentStub(/*broken=*/nullptr);
   while (true) {
     grpc::ClientContext context;
     absl::Status status = connection_.Authorize(context);
-    if (status.ok()) status = attempt(context);
+    if (status.ok()) status = attempt(*stub, context);
     if (!IsOutage(status)) {
       ever_answered_ = true;
       return status;
     }
+    stub = CurrentStub(/*broken=*/stub.get());
     if (!down_since) down_since = absl::Now();
-    if (absl::Now() - *down_since >=
-        options_.patience.value_or(ever_answered_ ? kLaterPatience
-                                                  : kFirstPatience)) {
-      return WithContext(status, "cannot reach the coordinator at " +
-                                     options_.connection.address);
+    const absl::Duration outage = absl::Now() - *down_since;
+    if (outage >= options_.patience.value_or(ever_answered_ ? kLaterPatience
+                                                            : kFirstPatience)) {
+      const bool may_need_tls = !ever_answered_ && !connection_.uses_tls();
+      return absl::UnavailableError(absl::StrCat(
+          "cannot reach the coordinator at ", options_.connection.address,
+          may_need_tls ? " (one that uses TLS needs --tls-ca)" : "", ": ",
+          status.message()));
     }
     options_.observe(Stage("waiting for the coordinator", 0));
-    connection_.AwaitReconnection(kOutagePoll);
+    absl::SleepFor(RedialDelay(outage));
   }
 }
 

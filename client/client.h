@@ -11,6 +11,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "client/study.h"
 #include "core/base/file.h"
@@ -55,9 +56,12 @@ class Client {
 
   Client(ClientOptions options, Connection connection);
 
+  // Dials if there is no channel, or if the present one is `broken`.
+  std::shared_ptr<Stub> CurrentStub(const Stub* broken);
+
   // Repeats `attempt` while the coordinator is down.
   absl::Status Retry(
-      absl::FunctionRef<absl::Status(grpc::ClientContext&)> attempt);
+      absl::FunctionRef<absl::Status(Stub&, grpc::ClientContext&)> attempt);
 
   template <typename Request, typename Response>
   absl::StatusOr<Response> Call(
@@ -74,7 +78,8 @@ class Client {
 
   const ClientOptions options_;
   const Connection connection_;
-  const std::unique_ptr<Stub> stub_;
+  absl::Mutex mutex_;
+  std::shared_ptr<Stub> stub_ ABSL_GUARDED_BY(mutex_);
   std::atomic<bool> ever_answered_ = false;
 };
 

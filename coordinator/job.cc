@@ -1,9 +1,12 @@
 #include "coordinator/job.h"
 
+#include <algorithm>
 #include <functional>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
 #include "coordinator/job_plan.h"
 #include "core/base/publish.h"
@@ -16,7 +19,8 @@
 namespace docdyn {
 namespace {
 
-constexpr absl::Duration kRetryDelay = absl::Milliseconds(500);
+constexpr absl::Duration kFirstRetryDelay = absl::Milliseconds(250);
+constexpr absl::Duration kLastRetryDelay = absl::Seconds(30);
 // For errors other than a full disk. Opening the journal again drops a corrupt
 // record, so a second attempt often succeeds.
 constexpr int kMaxRunAttempts = 3;
@@ -51,6 +55,8 @@ absl::StatusOr<std::shared_ptr<Job>> Job::Open(JobFolder folder,
     job->CountDocuments();
   } else if (IsFinal(job->state())) {
     RETURN_IF_ERROR(job->folder_.Tidy(job->state()));
+  } else {
+    job->PromiseDisk(job->Snapshot().estimate().disk_bytes());
   }
   return job;
 }
@@ -102,29 +108,31 @@ absl::StatusOr<v1::Job> Job::Start(uint64_t document_count,
   }
   if (job.state() != v1::Job::STATE_UPLOADING) return job;
   ASSIGN_OR_RETURN(const AnalysisOptions options, FromProto(job.options()));
-  ASSIGN_OR_RETURN(
-      *job.mutable_estimate(),
-      AdmitJob(*documents_, options, engine_.memory.total(), folder_.path()));
+  ASSIGN_OR_RETURN(*job.mutable_estimate(),
+                   AdmitJob(*documents_, options, engine_.memory.total(),
+                            folder_.path(), engine_.promised_disk_bytes));
   if (validate_only) return job;
   job.set_state(v1::Job::STATE_QUEUED);
   RETURN_IF_ERROR(documents_->log().Sync());
   RETURN_IF_ERROR(SyncName(folder_.path()));
   RETURN_IF_ERROR(Change(job));
+  PromiseDisk(job.estimate().disk_bytes());
   return job;
 }
 
 absl::Status Job::Cancel() {
-  RETURN_IF_ERROR(End(Outcome(v1::Job::STATE_CANCELLED)));
   StopRunner();
-  const absl::MutexLock lock(&change_mutex_);
-  RETURN_IF_ERROR(CheckExists());
-  return folder_.Tidy(state());
+  // On a full disk, this makes room to record the end.
+  RETURN_IF_ERROR(RemoveAll(folder_.journal()));
+  RETURN_IF_ERROR(End(Outcome(v1::Job::STATE_CANCELLED)));
+  return CheckExists();
 }
 
 absl::Status Job::Delete() {
   {
     const absl::MutexLock change_lock(&change_mutex_);
     documents_.reset();
+    PromiseDisk(0);
     const absl::MutexLock lock(&mutex_);
     deleted_ = true;
   }
@@ -140,38 +148,45 @@ absl::Status Job::SaveUpload() {
 void Job::Run(const std::stop_token& stop) {
   {
     const absl::MutexLock lock(&mutex_);
-    if (deleted_ || IsFinal(job_.state())) return;
+    if (halt_.stop_requested()) return;
     running_ = true;
   }
-  absl::Status last_error;
-  v1::Progress waiting;
-  waiting.set_stage("starting");
   const std::stop_callback halt_on_stop(stop, [this] { halt_.request_stop(); });
-  for (int attempts = 0; !halt_.stop_requested();) {
-    Report(waiting);
-    if (!last_error.ok()) absl::SleepFor(kRetryDelay);
-    const absl::Status status = RunOnce();
-    if (status.ok() || absl::IsCancelled(status)) break;
-    // They would only take up the space that is being waited for.
-    RemoveAll(folder_.results()).IgnoreError();
-    if (std::exchange(last_error, status) != status) {
-      Log(Level::kWarning, "job_interrupted",
-          {{"job", Snapshot().name()}, {"reason", status.message()}});
-    }
-    waiting = Snapshot().progress();
-    waiting.set_stage(absl::StrCat("waiting to retry: ", status.message()));
-    if (!absl::IsResourceExhausted(status) && ++attempts >= kMaxRunAttempts) {
-      v1::Job failure = Outcome(v1::Job::STATE_FAILED);
-      *failure.mutable_error() = ToProto(status);
-      if (End(failure).ok()) break;
-    }
-  }
-  if (IsFinal(state())) folder_.Tidy(state()).IgnoreError();
+  RunUntilEnded();
   const absl::MutexLock lock(&mutex_);
   running_ = false;
 }
 
-absl::Status Job::RunOnce() {
+void Job::RunUntilEnded() {
+  absl::Notification halted;
+  const std::stop_callback wake(halt_.get_token(), [&] { halted.Notify(); });
+  v1::Progress waiting;
+  waiting.set_stage("starting");
+  Report(waiting);
+  int faults = 0;
+  absl::StatusOr<v1::Job> outcome = Compute();
+  for (absl::Duration delay = kFirstRetryDelay;
+       !absl::IsCancelled(outcome.status());
+       delay = std::min(2 * delay, kLastRetryDelay)) {
+    const absl::Status error = outcome.ok() ? End(*outcome) : outcome.status();
+    if (error.ok()) return;
+    Log(Level::kWarning, "job_interrupted",
+        {{"job", Snapshot().name()}, {"reason", error.message()}});
+    if (!outcome.ok() && !absl::IsResourceExhausted(error) &&
+        ++faults == kMaxRunAttempts) {
+      outcome = Outcome(v1::Job::STATE_FAILED);
+      *outcome->mutable_error() = ToProto(error);
+    }
+    waiting = Snapshot().progress();
+    waiting.set_stage(absl::StrCat("waiting to retry: ", error.message()));
+    Report(waiting);
+    if (halted.WaitForNotificationWithTimeout(delay)) return;
+    // Once there is an outcome, the record on the disk may already name it.
+    if (!outcome.ok()) outcome = Compute();
+  }
+}
+
+absl::StatusOr<v1::Job> Job::Compute() {
   const v1::Job job = Snapshot();
   StudySpec spec = {.journal = folder_.journal(),
                     .durable = true,
@@ -181,15 +196,19 @@ absl::Status Job::RunOnce() {
   ASSIGN_OR_RETURN(spec.options, FromProto(job.options()));
   {
     const absl::MutexLock lock(&change_mutex_);
+    if (!CheckExists().ok() || halt_.stop_requested())
+      return absl::CancelledError();
     if (documents_ == nullptr) RETURN_IF_ERROR(OpenDocuments());
     spec.documents = documents_;
   }
   if (spec.documents->digest() != job.input_digest()) {
     return absl::DataLossError("the job's stored documents are corrupt");
   }
-  ASSIGN_OR_RETURN(const v1::Job outcome, RunStudy(engine_, spec));
-  RETURN_IF_ERROR(SyncName(folder_.results()));
-  return End(outcome);
+  absl::StatusOr<v1::Job> outcome = RunStudy(engine_, spec);
+  // Unfinished files would only take up the space that is being waited for.
+  RETURN_IF_ERROR(outcome.ok() ? SyncName(folder_.results())
+                               : RemoveAll(folder_.results()));
+  return outcome;
 }
 
 void Job::Report(const v1::Progress& progress) {
@@ -209,6 +228,9 @@ absl::Status Job::End(const v1::Job& outcome) {
   *job.mutable_end_time() = ToProto(absl::Now());
   RETURN_IF_ERROR(Change(job));
   documents_.reset();
+  PromiseDisk(0);
+  // What is left is removed when the job is next opened.
+  folder_.Tidy(job.state()).IgnoreError();
   return absl::OkStatus();
 }
 
@@ -236,6 +258,10 @@ absl::Status Job::OpenDocuments() {
   ASSIGN_OR_RETURN(documents_,
                    DocumentStore::Open(folder_.documents(), limits_));
   return absl::OkStatus();
+}
+
+void Job::PromiseDisk(uint64_t bytes) {
+  engine_.promised_disk_bytes += bytes - std::exchange(promised_disk_, bytes);
 }
 
 void Job::CountDocuments() {

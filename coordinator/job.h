@@ -31,6 +31,8 @@ class Job {
   const JobFolder& folder() const { return folder_; }
   const std::string& request_digest() const { return request_digest_; }
 
+  // NOT_FOUND if it has been deleted.
+  absl::Status CheckExists() const;
   v1::Job Snapshot() const;
   v1::Job::State state() const;
   // When it last took documents or changed its state.
@@ -57,14 +59,15 @@ class Job {
   Job(JobFolder folder, JobRecord record, const UploadLimits& limits,
       Engine& engine);
 
-  absl::Status CheckExists() const ABSL_LOCKS_EXCLUDED(mutex_);
   absl::Status OpenDocuments() ABSL_EXCLUSIVE_LOCKS_REQUIRED(change_mutex_);
+  void PromiseDisk(uint64_t bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(change_mutex_);
   void CountDocuments() ABSL_EXCLUSIVE_LOCKS_REQUIRED(change_mutex_);
   absl::Status Change(const v1::Job& job)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(change_mutex_);
   // `outcome` has a final state, and any other fields to set.
   absl::Status End(const v1::Job& outcome) ABSL_LOCKS_EXCLUDED(change_mutex_);
-  absl::Status RunOnce();
+  void RunUntilEnded();
+  absl::StatusOr<v1::Job> Compute();
   void Report(const v1::Progress& progress);
   void StopRunner() ABSL_LOCKS_EXCLUDED(mutex_);
 
@@ -77,6 +80,7 @@ class Job {
   // Held across the I/O of a change, which readers then need not wait for.
   absl::Mutex change_mutex_ ABSL_ACQUIRED_BEFORE(mutex_);
   std::shared_ptr<DocumentStore> documents_ ABSL_GUARDED_BY(change_mutex_);
+  uint64_t promised_disk_ ABSL_GUARDED_BY(change_mutex_) = 0;
 
   mutable absl::Mutex mutex_;
   v1::Job job_ ABSL_GUARDED_BY(mutex_);

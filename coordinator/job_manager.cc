@@ -35,12 +35,14 @@ std::string JobId(const v1::CreateJobRequest& request) {
 
 std::string RequestDigest(const v1::CreateJobRequest& request,
                           const v1::Options& options) {
-  InputDigest documents;
+  std::string digest = Digest(
+      absl::StrCat(request.more_documents(), options.SerializeAsString()));
   for (const v1::Document& document : request.documents()) {
-    documents.Add(document);
+    InputDigest one;
+    one.Add(document);
+    digest = Digest(digest + one.ToString());
   }
-  return Digest(absl::StrCat(documents.ToString(), request.more_documents(),
-                             options.SerializeAsString()));
+  return digest;
 }
 
 }  // namespace

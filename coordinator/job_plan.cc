@@ -102,34 +102,38 @@ JobPlan JobPlan::Make(const DocumentStore& documents,
   return plan;
 }
 
+absl::Status CheckMemory(const JobPlan& plan, uint64_t memory_bytes) {
+  const uint64_t needed = EstimateJob(plan).memory_bytes();
+  if (needed <= memory_bytes) return absl::OkStatus();
+  const ClusterPlan& largest = *std::ranges::max_element(
+      plan.clusters, {},
+      [](const ClusterPlan& cluster) { return cluster.cost.memory_bytes; });
+  return absl::ResourceExhaustedError(absl::StrCat(
+      "cluster ", Quoted(largest.name), " of ", largest.documents,
+      " documents needs ", FormatBytes(needed), " of memory (", needed,
+      " bytes), and the limit is ", FormatBytes(memory_bytes)));
+}
+
 absl::StatusOr<v1::Estimate> AdmitJob(const DocumentStore& documents,
                                       const AnalysisOptions& options,
-                                      uint64_t memory_bytes,
-                                      const Path& folder) {
+                                      uint64_t memory_bytes, const Path& folder,
+                                      uint64_t promised) {
   if (documents.size() == 0) {
     return absl::InvalidArgumentError("there are no documents");
   }
   const JobPlan plan = JobPlan::Make(documents, options);
+  RETURN_IF_ERROR(CheckMemory(plan, memory_bytes));
   v1::Estimate estimate = EstimateJob(plan);
-  if (estimate.memory_bytes() > memory_bytes) {
-    const ClusterPlan& largest = *std::ranges::max_element(
-        plan.clusters, {},
-        [](const ClusterPlan& cluster) { return cluster.cost.memory_bytes; });
-    return absl::ResourceExhaustedError(absl::StrCat(
-        "cluster ", Quoted(largest.name), " of ", largest.documents,
-        " documents needs ", FormatBytes(estimate.memory_bytes()),
-        " of memory (", estimate.memory_bytes(), " bytes), and the limit is ",
-        FormatBytes(memory_bytes)));
-  }
   std::error_code error;
   const uint64_t free_bytes = std::filesystem::space(folder, error).available;
   RETURN_IF_ERROR(FileError(error.value(), "measure", folder));
-  if (estimate.disk_bytes() > free_bytes) {
-    return absl::ResourceExhaustedError(
-        absl::StrCat("the job needs ", FormatBytes(estimate.disk_bytes()),
-                     " of disk, and ", FormatBytes(free_bytes), " is free"));
-  }
-  return estimate;
+  if (estimate.disk_bytes() + promised <= free_bytes) return estimate;
+  return absl::ResourceExhaustedError(absl::StrCat(
+      "the job needs ", FormatBytes(estimate.disk_bytes()), " of disk, and ",
+      FormatBytes(free_bytes), " is free",
+      promised == 0 ? ""
+                    : absl::StrCat(", of which unfinished jobs need ",
+                                   FormatBytes(promised))));
 }
 
 }  // namespace docdyn

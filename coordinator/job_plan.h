@@ -37,13 +37,17 @@ struct JobPlan {
   double seconds = 0;  // Of one core, for all of it.
 };
 
-// Estimates a job before any work. One with no documents is INVALID_ARGUMENT.
-// One that needs more than `memory_bytes`, or more than is free on the disk
-// that holds `folder`, is RESOURCE_EXHAUSTED.
+// RESOURCE_EXHAUSTED, naming the cluster, if a job needs more than
+// `memory_bytes`.
+absl::Status CheckMemory(const JobPlan& plan, uint64_t memory_bytes);
+
+// Estimates a job before any work, and checks its memory. One with no documents
+// is INVALID_ARGUMENT. One that needs more than is free on the disk that holds
+// `folder`, less what is `promised` to other jobs, is RESOURCE_EXHAUSTED.
 absl::StatusOr<v1::Estimate> AdmitJob(const DocumentStore& documents,
                                       const AnalysisOptions& options,
-                                      uint64_t memory_bytes,
-                                      const Path& folder);
+                                      uint64_t memory_bytes, const Path& folder,
+                                      uint64_t promised = 0);
 
 }  // namespace docdyn
 

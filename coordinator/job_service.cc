@@ -12,172 +12,191 @@
 namespace docdyn {
 namespace {
 
+using google::protobuf::Empty;
 using grpc::ServerContext;
-using grpc::ServerWriter;
+template <typename Request, typename Response>
+using Unary = grpc::ServerUnaryStreamer<Request, Response>;
+template <typename Request, typename Response>
+using Split = grpc::ServerSplitStreamer<Request, Response>;
 
 constexpr absl::Duration kWatchInterval = absl::Milliseconds(250);
 
-// gRPC drops a request once its handler returns, so its texts need no copy.
-template <typename Request>
-Request TakeRequest(const Request* request) {
-  return std::move(*const_cast<Request*>(request));
+absl::Status CallerLeft() {
+  return absl::CancelledError("the caller has left");
 }
 
-template <typename Message>
-absl::Status SendTo(ServerWriter<Message>* stream, const Message& message) {
-  return stream->Write(message) ? absl::OkStatus()
-                                : absl::CancelledError("the caller has left");
+absl::Status Watch(const ServerContext& context, const Job& job,
+                   Sink<v1::Job> send) {
+  std::string last_sent;
+  for (absl::Duration wait; !context.IsCancelled(); wait = kWatchInterval) {
+    ASSIGN_OR_RETURN(const v1::Job snapshot, job.AwaitEnd(wait));
+    if (std::string now = snapshot.SerializeAsString(); now != last_sent) {
+      RETURN_IF_ERROR(send(snapshot));
+      last_sent = std::move(now);
+    }
+    if (IsFinal(snapshot.state())) return absl::OkStatus();
+  }
+  return CallerLeft();
 }
 
-template <typename Message>
-absl::Status SendTo(Message* response, absl::StatusOr<Message> message) {
-  ASSIGN_OR_RETURN(*response, std::move(message));
-  return absl::OkStatus();
-}
-
-class JobService final : public v1::JobService::Service {
+// The "streamed" handlers read their own requests, so that a caller with no
+// token gets nothing parsed.
+class JobService final : public v1::JobService::StreamedService {
  public:
   JobService(Gate& gate, JobManager& jobs) : gate_(gate), jobs_(jobs) {}
 
-  grpc::Status CreateJob(ServerContext* context,
-                         const v1::CreateJobRequest* request,
-                         v1::Job* response) override {
-    return Serve(context, [&] {
-      return SendTo(response, jobs_.Create(TakeRequest(request)));
+  grpc::Status StreamedCreateJob(
+      ServerContext* context,
+      Unary<v1::CreateJobRequest, v1::Job>* call) override {
+    return Serve(context, call, [this](auto& request) {
+      return jobs_.Create(std::move(request));
     });
   }
 
-  grpc::Status AppendDocuments(ServerContext* context,
-                               const v1::AppendDocumentsRequest* request,
-                               v1::Job* response) override {
-    v1::AppendDocumentsRequest taken = TakeRequest(request);
-    return ServeJob(context, taken.name(), [&](Job& job) {
-      absl::Status status = job.Append(taken.first_index(),
-                                       std::move(*taken.mutable_documents()));
-      *response = job.Snapshot();
-      return status;
+  grpc::Status StreamedAppendDocuments(
+      ServerContext* context,
+      Unary<v1::AppendDocumentsRequest, v1::Job>* call) override {
+    return ServeJob(context, call, [](auto& request, Job& job) {
+      return job.Append(request.first_index(),
+                        std::move(*request.mutable_documents()));
     });
   }
 
-  grpc::Status StartJob(ServerContext* context,
-                        const v1::StartJobRequest* request,
-                        v1::Job* response) override {
-    return Serve(context,
-                 [&] { return SendTo(response, jobs_.Start(*request)); });
+  grpc::Status StreamedStartJob(
+      ServerContext* context,
+      Unary<v1::StartJobRequest, v1::Job>* call) override {
+    return Serve(context, call,
+                 [this](const auto& request) { return jobs_.Start(request); });
   }
 
-  grpc::Status GetJob(ServerContext* context, const v1::GetJobRequest* request,
-                      v1::Job* response) override {
-    return ServeJob(context, request->name(), [&](const Job& job) {
-      *response = job.Snapshot();
-      return absl::OkStatus();
+  grpc::Status StreamedGetJob(
+      ServerContext* context,
+      Unary<v1::GetJobRequest, v1::Job>* call) override {
+    return ServeJob(context, call, [](auto& /*request*/, Job& job) {
+      return job.CheckExists();
     });
   }
 
-  grpc::Status ListJobs(ServerContext* context,
-                        const v1::ListJobsRequest* request,
-                        v1::ListJobsResponse* response) override {
-    return Serve(context,
-                 [&] { return SendTo(response, jobs_.List(*request)); });
+  grpc::Status StreamedListJobs(
+      ServerContext* context,
+      Unary<v1::ListJobsRequest, v1::ListJobsResponse>* call) override {
+    return Serve(context, call,
+                 [this](const auto& request) { return jobs_.List(request); });
   }
 
-  grpc::Status WatchJob(ServerContext* context,
-                        const v1::WatchJobRequest* request,
-                        ServerWriter<v1::Job>* stream) override {
-    return ServeJob(context, request->name(), [&](const Job& job) {
-      return Watch(*context, job, stream);
-    });
+  grpc::Status StreamedWatchJob(
+      ServerContext* context,
+      Split<v1::WatchJobRequest, v1::Job>* call) override {
+    return ServeStream(
+        context, call,
+        [&](const auto& request, Sink<v1::Job> send) -> absl::Status {
+          ASSIGN_OR_RETURN(const auto job, jobs_.Find(request.name()));
+          return Watch(*context, *job, send);
+        });
   }
 
-  grpc::Status CancelJob(ServerContext* context,
-                         const v1::CancelJobRequest* request,
-                         v1::Job* response) override {
-    return ServeJob(context, request->name(), [&](Job& job) {
-      absl::Status status = job.Cancel();
-      *response = job.Snapshot();
-      return status;
-    });
+  grpc::Status StreamedCancelJob(
+      ServerContext* context,
+      Unary<v1::CancelJobRequest, v1::Job>* call) override {
+    return ServeJob(context, call,
+                    [](auto& /*request*/, Job& job) { return job.Cancel(); });
   }
 
-  grpc::Status DeleteJob(ServerContext* context,
-                         const v1::DeleteJobRequest* request,
-                         google::protobuf::Empty* /*response*/) override {
-    return Serve(context, [&] { return jobs_.Delete(request->name()); });
+  grpc::Status StreamedDeleteJob(
+      ServerContext* context,
+      Unary<v1::DeleteJobRequest, Empty>* call) override {
+    return Serve(context, call,
+                 [this](const auto& request) -> absl::StatusOr<Empty> {
+                   RETURN_IF_ERROR(jobs_.Delete(request.name()));
+                   return Empty();
+                 });
   }
 
-  grpc::Status ListClusters(ServerContext* context,
-                            const v1::ListClustersRequest* request,
-                            v1::ListClustersResponse* response) override {
-    return ServeResults<v1::ListClustersResponse>(context, *request, response);
+  grpc::Status StreamedListClusters(
+      ServerContext* context,
+      Unary<v1::ListClustersRequest, v1::ListClustersResponse>* call) override {
+    return ServeResults(context, call);
   }
 
-  grpc::Status ReadDocuments(
-      ServerContext* context, const v1::ReadDocumentsRequest* request,
-      ServerWriter<v1::ReadDocumentsResponse>* stream) override {
-    return ServeResults<v1::ReadDocumentsResponse>(context, *request, stream);
+  grpc::Status StreamedReadDocuments(
+      ServerContext* context,
+      Split<v1::ReadDocumentsRequest, v1::ReadDocumentsResponse>* call)
+      override {
+    return ServeResults(context, call);
   }
 
-  grpc::Status ReadTree(ServerContext* context,
-                        const v1::ReadTreeRequest* request,
-                        ServerWriter<v1::Tree>* stream) override {
-    return ServeResults<v1::Tree>(context, *request, stream);
+  grpc::Status StreamedReadTree(
+      ServerContext* context,
+      Split<v1::ReadTreeRequest, v1::Tree>* call) override {
+    return ServeResults(context, call);
   }
 
-  grpc::Status ReadMatrix(ServerContext* context,
-                          const v1::ReadMatrixRequest* request,
-                          ServerWriter<v1::MatrixSlice>* stream) override {
-    return ServeResults<v1::MatrixSlice>(context, *request, stream);
+  grpc::Status StreamedReadMatrix(
+      ServerContext* context,
+      Split<v1::ReadMatrixRequest, v1::MatrixSlice>* call) override {
+    return ServeResults(context, call);
   }
 
-  grpc::Status ReadFiles(ServerContext* context,
-                         const v1::ReadFilesRequest* request,
-                         ServerWriter<v1::FileChunk>* stream) override {
-    return ServeResults<v1::FileChunk>(context, *request, stream);
+  grpc::Status StreamedReadFiles(
+      ServerContext* context,
+      Split<v1::ReadFilesRequest, v1::FileChunk>* call) override {
+    return ServeResults(context, call);
   }
 
  private:
-  static absl::Status Watch(const ServerContext& context, const Job& job,
-                            ServerWriter<v1::Job>* stream) {
-    std::string last_sent;
-    for (absl::Duration wait; !context.IsCancelled(); wait = kWatchInterval) {
-      ASSIGN_OR_RETURN(const v1::Job snapshot, job.AwaitEnd(wait));
-      if (std::string now = snapshot.SerializeAsString(); now != last_sent) {
-        RETURN_IF_ERROR(SendTo(stream, snapshot));
-        last_sent = std::move(now);
-      }
-      if (IsFinal(snapshot.state())) return absl::OkStatus();
-    }
-    return absl::CancelledError("the caller has left");
-  }
-
   // Every call comes through here.
-  grpc::Status Serve(const ServerContext* context,
-                     absl::FunctionRef<absl::Status()> call) {
-    const absl::Status admission = gate_.Admit(*context);
-    return ToGrpc(admission.ok() ? call() : admission);
+  template <template <typename, typename> class Call, typename Request,
+            typename Response, typename Answer>
+  grpc::Status ServeStream(const ServerContext* context,
+                           Call<Request, Response>* call, Answer answer) {
+    if (const absl::Status status = gate_.Admit(*context); !status.ok()) {
+      return ToGrpc(status);
+    }
+    Request request;
+    if (!call->Read(&request)) {
+      return ToGrpc(absl::InvalidArgumentError(
+          "the request is malformed, or has a string that is not UTF-8"));
+    }
+    return ToGrpc(answer(request, [call](const Response& response) {
+      return call->Write(response) ? absl::OkStatus() : CallerLeft();
+    }));
   }
 
-  grpc::Status ServeJob(const ServerContext* context, const std::string& name,
-                        absl::FunctionRef<absl::Status(Job&)> call) {
-    return Serve(context, [&]() -> absl::Status {
-      ASSIGN_OR_RETURN(const std::shared_ptr<Job> job, jobs_.Find(name));
-      return call(*job);
+  // Sends what `answer` returns.
+  template <typename Call, typename Answer>
+  grpc::Status Serve(const ServerContext* context, Call* call, Answer answer) {
+    return ServeStream(context, call, [&](auto& request, auto send) {
+      const auto response = answer(request);
+      return response.ok() ? send(*response) : response.status();
     });
   }
 
-  template <typename Message, typename Request, typename Target>
-  grpc::Status ServeResults(const ServerContext* context,
-                            const Request& request, Target* target) {
-    return ServeJob(context, request.job(), [&](const Job& job) {
-      if (job.state() != v1::Job::STATE_SUCCEEDED) {
-        return absl::FailedPreconditionError(absl::StrCat(
-            request.job(), " has no results: it is ", StateName(job.state())));
-      }
-      return ReadResults(job.folder().results(), request,
-                         [target](const Message& message) {
-                           return SendTo<Message>(target, message);
-                         });
+  // Sends the job that the request names, as `change` leaves it.
+  template <typename Call, typename Change>
+  grpc::Status ServeJob(const ServerContext* context, Call* call,
+                        Change change) {
+    return Serve(context, call, [&](auto& request) -> absl::StatusOr<v1::Job> {
+      ASSIGN_OR_RETURN(const auto job, jobs_.Find(request.name()));
+      RETURN_IF_ERROR(change(request, *job));
+      return job->Snapshot();
     });
+  }
+
+  template <typename Call>
+  grpc::Status ServeResults(const ServerContext* context, Call* call) {
+    return ServeStream(
+        context, call, [this](const auto& request, auto send) -> absl::Status {
+          ASSIGN_OR_RETURN(const auto job, jobs_.Find(request.job()));
+          if (job->state() != v1::Job::STATE_SUCCEEDED) {
+            return absl::FailedPreconditionError(
+                absl::StrCat(request.job(), " has no results: it is ",
+                             StateName(job->state())));
+          }
+          absl::Status status =
+              ReadResults(job->folder().results(), request, send);
+          if (!status.ok()) RETURN_IF_ERROR(job->CheckExists());
+          return status;
+        });
   }
 
   Gate& gate_;

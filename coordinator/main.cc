@@ -71,6 +71,7 @@ void AddLimitFlags(CLI::App& app, JobLimits& limits) {
   const auto add_limit = [&](const char* name, auto& limit, const char* help) {
     return FromEnvironment(app.add_option(name, limit, help))
         ->type_name("N")
+        ->check(AboveZero())
         ->capture_default_str();
   };
   add_limit("--max-jobs", limits.unfinished_jobs, "Unfinished jobs");
@@ -86,7 +87,7 @@ void AddLimitFlags(CLI::App& app, JobLimits& limits) {
                       },
                       "Delete jobs this long after they end; by default never"))
       ->type_name("DAYS")
-      ->check(CLI::PositiveNumber.description(""));
+      ->check(AboveZero());
 }
 
 // Each worker and each unfinished job holds a descriptor.

@@ -42,6 +42,7 @@ std::vector<Scheduler::TaskId> Scheduler::RemoveWorker(WorkerId worker,
                                                        bool lost) {
   const Worker removed = std::move(workers_.extract(worker).mapped());
   slot_count_ -= removed.slots;
+  proven_workers_ -= removed.proven;
   idle_slots_ -= removed.idle_slots();
   std::vector<TaskId> given_up;
   for (int place = 0; const Lease& lease : removed.leases) {
@@ -61,7 +62,7 @@ std::optional<Scheduler::TaskId> Scheduler::Assign(WorkerId worker,
     return std::nullopt;
   }
   double held_seconds = 0;
-  bool allow_suspect = true;
+  bool allow_suspect = holder.proven || proven_workers_ == 0;
   for (const Lease& lease : holder.leases) {
     held_seconds += lease.seconds;
     allow_suspect &= !lease.suspect;
@@ -90,14 +91,14 @@ bool Scheduler::Holds(WorkerId worker, TaskId task) const {
 }
 
 bool Scheduler::Complete(WorkerId worker, TaskId task) {
-  DropLease(workers_.at(worker), task);
+  DropLease(workers_.at(worker), task, /*succeeded=*/true);
   if (!tasks_.contains(task)) return false;
   Erase(task);
   return true;
 }
 
 bool Scheduler::Fail(WorkerId worker, TaskId task) {
-  DropLease(workers_.at(worker), task);
+  DropLease(workers_.at(worker), task, /*succeeded=*/false);
   return Release(task, /*blame=*/true);
 }
 
@@ -153,7 +154,8 @@ std::optional<Scheduler::TaskId> Scheduler::TakeOverdue(WorkerId worker,
   return std::nullopt;
 }
 
-void Scheduler::DropLease(Worker& worker, TaskId id) {
+void Scheduler::DropLease(Worker& worker, TaskId id, bool succeeded) {
+  proven_workers_ += succeeded - std::exchange(worker.proven, succeeded);
   idle_slots_ -= worker.idle_slots();
   worker.leases.erase(absl::c_find_if(
       worker.leases, [id](const Lease& lease) { return lease.task == id; }));

@@ -23,7 +23,9 @@ namespace docdyn {
 // * A task that is overdue gets a backup on an idle worker. The first result
 //   counts.
 // * A task that was running when its worker was lost is a suspect. No worker
-//   holds two, so one that kills workers takes no other down with it.
+//   holds two, so one that kills workers takes no other down with it. It goes
+//   to a worker whose last task succeeded, if there is one, so that one faulty
+//   machine cannot condemn it.
 class Scheduler {
  public:
   // Each is chosen by the caller and never used again.
@@ -90,6 +92,7 @@ class Scheduler {
     int idle_slots() const;
 
     int slots = 0;
+    bool proven = false;
     // In the order given, so the first `slots` are running.
     absl::InlinedVector<Lease, 4> leases;
   };
@@ -99,7 +102,7 @@ class Scheduler {
   std::optional<TaskId> TakePending(bool allow_suspect);
   std::optional<TaskId> TakeOverdue(WorkerId worker, bool allow_suspect,
                                     double now);
-  void DropLease(Worker& worker, TaskId id);
+  void DropLease(Worker& worker, TaskId id, bool succeeded);
   // Ends one of a task's leases without a result. True if it is given up.
   bool Release(TaskId id, bool blame);
   void Erase(TaskId id);
@@ -112,6 +115,7 @@ class Scheduler {
   size_t pending_count_ = 0;
   int slot_count_ = 0;
   int idle_slots_ = 0;
+  int proven_workers_ = 0;
   uint64_t backup_count_ = 0;
 };
 

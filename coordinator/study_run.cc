@@ -230,7 +230,7 @@ absl::Status StudyRun::RunCentrally(size_t cluster, uint64_t memory_bytes,
   try {
     WithThreads(engine_.threads, [&] { status = step(); });
   } catch (const std::bad_alloc&) {
-    status = absl::ResourceExhaustedError("there was not enough memory");
+    status = OutOfMemory();
   }
   if (!status.ok()) state_->FailCluster(cluster, status);
   return journal().status();
@@ -261,7 +261,13 @@ absl::StatusOr<v1::Job> RunStudy(Engine& engine, const StudySpec& spec) {
                    Journal::Open(spec.journal, AlgorithmVersion()));
   auto state = std::make_shared<RunState>(spec.documents, spec.options,
                                           std::move(journal));
-  return StudyRun(engine, spec, std::move(state)).Run();
+  // The limit may have been lowered since the job was accepted.
+  RETURN_IF_ERROR(CheckMemory(state->plan, engine.memory.total()));
+  try {
+    return StudyRun(engine, spec, std::move(state)).Run();
+  } catch (const std::bad_alloc&) {
+    return OutOfMemory();
+  }
 }
 
 }  // namespace docdyn

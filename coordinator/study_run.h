@@ -4,6 +4,8 @@
 // The one pipeline, from stored documents to result files, that both the
 // coordinator and a local run go through.
 
+#include <atomic>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <stop_token>
@@ -26,6 +28,8 @@ struct Engine {
 
   const int threads;  // For tokenising and fitting a sharded cluster.
   MemoryBudget memory;
+  // The disk that accepted jobs are estimated to need before they end.
+  std::atomic<uint64_t> promised_disk_bytes = 0;
   Dispatcher dispatcher;
 };
 
@@ -47,8 +51,8 @@ struct StudySpec {
   std::function<bool()> help;
 };
 
-// Returns those fields of a job that say how it succeeded. An error is the
-// disk's: a cluster that fails is only a part of the results.
+// Returns those fields of a job that say how it succeeded. An error is for
+// want of disk or memory: a cluster that fails is only a part of the results.
 absl::StatusOr<v1::Job> RunStudy(Engine& engine, const StudySpec& spec);
 
 }  // namespace docdyn

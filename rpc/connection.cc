@@ -1,10 +1,9 @@
 #include "rpc/connection.h"
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
 #include "core/base/status_macros.h"
 #include "grpcpp/create_channel.h"
-#include "grpcpp/security/credentials.h"
 #include "rpc/protocol.h"
 
 namespace docdyn {
@@ -16,11 +15,7 @@ grpc::ChannelArguments ChannelSettings(const Address& address) {
   settings.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMillis);
   settings.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kKeepaliveTimeoutMillis);
   settings.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-  // By default gRPC backs off to two minutes, and keeps a replaced Pod's
-  // address for half a minute.
-  settings.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
-  settings.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
-  settings.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1000);
+  settings.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   // Callers retry, and gRPC's own retries would keep a copy of each request.
   settings.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   if (address.IsLoopback()) settings.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
@@ -49,32 +44,31 @@ absl::StatusOr<Connection> Connection::Open(const ConnectionOptions& options,
   grpc::SslCredentialsOptions tls;
   if (!options.tls_ca.empty()) {
     ASSIGN_OR_RETURN(tls.pem_root_certs, ReadFile(options.tls_ca));
+    // gRPC would trust the system's certificates in place of an empty file's.
+    if (!absl::StrContains(tls.pem_root_certs, "BEGIN CERTIFICATE")) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(options.tls_ca.string(), " holds no PEM certificate"));
+    }
   }
-  const bool use_tls =
+  connection.uses_tls_ =
       !options.tls_ca.empty() || !(loopback || options.insecure);
-  connection.channel_ = grpc::CreateCustomChannel(
-      connection.address_.ToString(),
-      use_tls ? grpc::SslCredentials(tls) : grpc::InsecureChannelCredentials(),
-      ChannelSettings(connection.address_));
+  connection.credentials_ = connection.uses_tls_
+                                ? grpc::SslCredentials(tls)
+                                : grpc::InsecureChannelCredentials();
   return connection;
 }
 
+std::shared_ptr<grpc::Channel> Connection::Dial() const {
+  return grpc::CreateCustomChannel(address_.ToString(), credentials_,
+                                   ChannelSettings(address_));
+}
+
 absl::Status Connection::Authorize(grpc::ClientContext& context) const {
-  if (token_is_own_ &&
-      channel_->GetState(/*try_to_connect=*/false) != GRPC_CHANNEL_READY) {
-    RETURN_IF_ERROR(CheckListenerIsOwn(address_.port));
-  }
+  if (token_is_own_) RETURN_IF_ERROR(CheckListenerIsOwn(address_.port));
   if (!token_.empty()) {
     context.AddMetadata(kAuthorizationKey, kBearerPrefix + token_);
   }
   return absl::OkStatus();
-}
-
-void Connection::AwaitReconnection(absl::Duration timeout) const {
-  // The pause keeps a coordinator that answers only with errors from being
-  // called in a tight loop.
-  absl::SleepFor(timeout / 2);
-  channel_->WaitForConnected(absl::ToChronoTime(absl::Now() + timeout / 2));
 }
 
 }  // namespace docdyn

@@ -1,6 +1,7 @@
 #ifndef DOCDYN_RPC_CONNECTION_H_
 #define DOCDYN_RPC_CONNECTION_H_
 
+#include <algorithm>
 #include <memory>
 #include <string>
 
@@ -10,6 +11,7 @@
 #include "core/base/file.h"
 #include "grpcpp/channel.h"
 #include "grpcpp/client_context.h"
+#include "grpcpp/security/credentials.h"
 #include "rpc/address.h"
 #include "rpc/token.h"
 
@@ -31,20 +33,22 @@ struct ConnectionOptions {
   bool insecure = false;
 };
 
-// The way to a coordinator, which need not be up yet. Thread-safe.
+// The way to a coordinator, which need not be up yet.
 class Connection {
  public:
   static absl::StatusOr<Connection> Open(const ConnectionOptions& options,
                                          Role role);
 
-  const std::shared_ptr<grpc::Channel>& channel() const { return channel_; }
+  // A channel that shares no socket with another. One on which a call has found
+  // the coordinator down must be dropped: it would reconnect by itself to
+  // whoever took the port, or back off for minutes.
+  std::shared_ptr<grpc::Channel> Dial() const;
 
   // Readies `context` for a call. UNAVAILABLE if the coordinator is known to be
   // down.
   absl::Status Authorize(grpc::ClientContext& context) const;
 
-  // Returns once the coordinator is reachable again, or after `timeout`.
-  void AwaitReconnection(absl::Duration timeout) const;
+  bool uses_tls() const { return uses_tls_; }
 
  private:
   Connection() = default;
@@ -52,8 +56,15 @@ class Connection {
   Address address_;
   std::string token_;
   bool token_is_own_ = false;
-  std::shared_ptr<grpc::Channel> channel_;
+  bool uses_tls_ = false;
+  std::shared_ptr<grpc::ChannelCredentials> credentials_;
 };
+
+// How long to wait before dialling again, in an outage that has lasted this
+// long.
+inline absl::Duration RedialDelay(absl::Duration outage) {
+  return std::clamp(outage / 4, absl::Milliseconds(50), absl::Seconds(1));
+}
 
 }  // namespace docdyn
 

@@ -12,6 +12,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/synchronization/mutex.h"
@@ -67,6 +68,7 @@ std::optional<int> StartProgram(CLI::App& app, int argc, char** argv) {
   // the kernel when freed, and the next would be faulted in page by page.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_TOP_PAD, 16 << 20);
   // A write past the file size limit then fails as on a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
 
@@ -96,8 +98,12 @@ int LogExit(const absl::Status& status) {
 void OnTermination(std::function<void(int signal)> handler) {
   sigset_t signals;
   sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
+    // One that is ignored, as by nohup, stays so.
+    struct sigaction current;
+    sigaction(signal, nullptr, &current);
+    if (current.sa_handler != SIG_IGN) sigaddset(&signals, signal);
+  }
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::thread([signals, handler = std::move(handler)] {
     int signal = 0;
@@ -128,6 +134,15 @@ CLI::Validator AddressValidator() {
       [](const std::string& text) { return Address::Parse(text).status(); });
 }
 
+CLI::Validator AboveZero() {
+  return Accepting([](const std::string& text) {
+    double value = 0;
+    return absl::SimpleAtod(text, &value) && value > 0
+               ? absl::OkStatus()
+               : absl::InvalidArgumentError("it must be a number above zero");
+  });
+}
+
 CLI::Validator SizeWithUnit() {
   return CLI::AsSizeValue(/*kb_is_1000=*/true).description("");
 }
@@ -148,7 +163,8 @@ void AddMemoryFlag(CLI::App& parser, uint64_t& bytes) {
                       "Refuse a job that needs more, such as 8GB; by default, "
                       "all that the process may use"))
       ->type_name("SIZE")
-      ->transform(SizeWithUnit());
+      ->transform(SizeWithUnit())
+      ->check(AboveZero());
 }
 
 void AddConnectionFlags(CLI::App& parser, Role role,

@@ -24,8 +24,8 @@ std::optional<int> StartProgram(CLI::App& app, int argc, char** argv);
 // Logs why a server ends, and returns its exit status.
 int LogExit(const absl::Status& status);
 
-// Has SIGINT and SIGTERM call `handler` on a thread of its own, where it may do
-// anything. To be called once, before the process has other threads.
+// Has SIGHUP, SIGINT and SIGTERM call `handler` on a thread of its own, where
+// it may do anything. To be called once, before the process has other threads.
 void OnTermination(std::function<void(int signal)> handler);
 
 // Lets DOCDYN_SOME_FLAG stand in for --some-flag.
@@ -36,6 +36,8 @@ CLI::Validator Accepting(std::function<absl::Status(const std::string&)> check);
 
 // Accepts HOST:PORT.
 CLI::Validator AddressValidator();
+
+CLI::Validator AboveZero();
 
 // Turns "4GB" or "512MiB" into bytes.
 CLI::Validator SizeWithUnit();

@@ -3,14 +3,13 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/digest.h"
 #include "core/base/version.h"
-#include "core/distance/tile_plan.h"
 #include "core/text/tokenizer.h"
 
 namespace docdyn {
 
 std::string AlgorithmVersion() {
-  return absl::StrCat(Version(), " (Unicode ", UnicodeVersion(), ", tiles ",
-                      kTileFormatVersion, ")");
+  return absl::StrCat(Version(), " (Unicode ", UnicodeVersion(), ", source ",
+                      CoreSourceDigest(), ")");
 }
 
 uint64_t ResultChecksum(const wire::TaskResult& result) {

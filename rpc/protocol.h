@@ -30,6 +30,9 @@ struct Assignment {
   std::vector<Block> blocks;
 };
 
+// Names the source of core/ that this program was built from.
+const char* CoreSourceDigest();
+
 // Programs with equal versions compute equal results.
 std::string AlgorithmVersion();
 

@@ -6,6 +6,7 @@
 
 #include "absl/algorithm/container.h"
 #include "core/analysis/analyze.h"
+#include "core/base/message.h"
 #include "core/base/status_macros.h"
 #include "core/distance/all_pairs.h"
 #include "rpc/input_messages.h"
@@ -52,7 +53,7 @@ wire::TaskResult TaskRunner::Run(Assignment assignment,
   try {
     status = Compute(assignment, progress, result);
   } catch (const std::bad_alloc&) {
-    status = absl::ResourceExhaustedError("a worker ran out of memory");
+    status = OutOfMemory();
   }
   if (!status.ok()) {
     result.clear_parts();

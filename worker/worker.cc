@@ -1,11 +1,13 @@
 #include "worker/worker.h"
 
 #include <memory>
+#include <optional>
 #include <thread>
 #include <utility>
 #include <vector>
 
 #include "absl/synchronization/notification.h"
+#include "absl/time/clock.h"
 #include "core/base/status_macros.h"
 #include "docdyn/worker/v1/worker_service.grpc.pb.h"
 #include "rpc/block_cache.h"
@@ -17,7 +19,6 @@
 namespace docdyn {
 namespace {
 
-constexpr absl::Duration kReconnectDelay = absl::Milliseconds(100);
 // How long a coordinator may take to acknowledge a drain.
 constexpr absl::Duration kDrainPatience = absl::Seconds(3);
 
@@ -56,7 +57,7 @@ absl::Status Shift::Run(const Connection& connection,
   RETURN_IF_ERROR(connection.Authorize(context_));
   outbox_.Push(Hello());
   const std::stop_callback drain_on_stop(stop, [this] { Drain(); });
-  stream_ = wire::WorkerService::NewStub(connection.channel())->Work(&context_);
+  stream_ = wire::WorkerService::NewStub(connection.Dial())->Work(&context_);
   absl::Status received;
   {
     std::vector<std::jthread> threads;
@@ -139,18 +140,18 @@ bool IsRefusal(const absl::Status& status) {
 absl::Status RunWorker(const Connection& connection,
                        const WorkerOptions& options,
                        const std::stop_token& stop) {
-  bool outage_logged = false;
+  std::optional<absl::Time> down_since;
   while (true) {
     Shift shift(options);
     const absl::Status status = shift.Run(connection, stop);
     if (stop.stop_requested()) return absl::OkStatus();
     if (IsRefusal(status)) return status;
-    if (shift.joined() || !outage_logged) {
+    if (shift.joined() || !down_since) {
       Log(Level::kWarning, "waiting_for_coordinator",
           {{"reason", status.message()}});
-      outage_logged = true;
+      down_since = absl::Now();
     }
-    connection.AwaitReconnection(kReconnectDelay);
+    absl::SleepFor(RedialDelay(absl::Now() - *down_since));
   }
 }
 

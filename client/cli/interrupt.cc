@@ -34,6 +34,11 @@ void HandleInterrupts() {
   });
 }
 
+absl::Status Uninterrupted(absl::FunctionRef<absl::Status()> step) {
+  const absl::MutexLock lock(&GetInterrupts().mutex);
+  return step();
+}
+
 OnInterrupt::OnInterrupt(std::function<void()> action) {
   Interrupts& interrupts = GetInterrupts();
   const absl::MutexLock lock(&interrupts.mutex);

@@ -4,11 +4,17 @@
 #include <functional>
 #include <list>
 
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+
 namespace docdyn::cli {
 
-// Has SIGINT and SIGTERM run the OnInterrupt actions before they end the
-// process. To be called once, before the process has other threads.
+// Has the signals of OnTermination run the OnInterrupt actions before they end
+// the process. To be called once, before the process has other threads.
 void HandleInterrupts();
+
+// An interrupt that comes during `step` waits for its end.
+absl::Status Uninterrupted(absl::FunctionRef<absl::Status()> step);
 
 // While it lives, an interrupt runs `action`, on another thread.
 class OnInterrupt {

@@ -36,9 +36,9 @@ struct JobsCall {
 
 absl::Status ListJobs(JobsCall& call) {
   ASSIGN_OR_RETURN(const std::vector<v1::Job> jobs, call.client->List());
-  constexpr absl::string_view kRow = "%-21s  %-20s  %-9s  %4s  %9s  %8s\n";
+  constexpr absl::string_view kRow = "%-21s  %-20s  %-9s  %4s  %9s  %8s  %s\n";
   std::cout << absl::StrFormat(kRow, "job", "created", "state", "done",
-                               "documents", "clusters");
+                               "documents", "clusters", "stage");
   for (const v1::Job& job : jobs) {
     std::cout << absl::StrFormat(
         kRow, job.name(),
@@ -46,7 +46,8 @@ absl::Status ListJobs(JobsCall& call) {
                          absl::UTCTimeZone()),
         StateName(job.state()),
         absl::StrFormat("%.0f%%", 100 * job.progress().fraction()),
-        absl::StrCat(job.document_count()), absl::StrCat(job.cluster_count()));
+        absl::StrCat(job.document_count()), absl::StrCat(job.cluster_count()),
+        job.progress().stage());
   }
   return absl::OkStatus();
 }

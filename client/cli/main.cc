@@ -6,6 +6,7 @@
 
 #include "client/cli/command.h"
 #include "client/cli/interrupt.h"
+#include "core/base/message.h"
 
 namespace docdyn::cli {
 namespace {
@@ -23,7 +24,7 @@ absl::Status RunChosen(const std::vector<Command>& commands) {
       if (command.parser->parsed()) return command.run();
     }
   } catch (const std::bad_alloc&) {
-    return absl::ResourceExhaustedError("there was not enough memory");
+    return OutOfMemory();
   }
   return absl::OkStatus();
 }
@@ -43,7 +44,10 @@ int Main(int argc, char** argv) {
     return *exit_status;
   }
   HandleInterrupts();
-  const absl::Status status = RunChosen(commands);
+  absl::Status status = RunChosen(commands);
+  if (!std::cout.flush()) {
+    status.Update(absl::DataLossError("cannot write to standard output"));
+  }
   if (status.ok()) return 0;
   std::cerr << "docdyn: " << status.message() << '\n';
   return kExitFailure;

@@ -4,20 +4,21 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/interrupt.h"
+#include "core/base/message.h"
 
 namespace docdyn::cli {
 
 void AddClientFlags(CLI::App& parser, ClientOptions& options) {
   AddConnectionFlags(parser, Role::kClient, options.connection);
-  FromEnvironment(parser.add_option_function<double>(
+  FromEnvironment(parser.add_option_function<int>(
                       "--patience",
-                      [&options](double seconds) {
+                      [&options](int seconds) {
                         options.patience = absl::Seconds(seconds);
                       },
                       "How long to wait for a coordinator that is down; by "
                       "default 5 at first, then 900"))
       ->type_name("SECONDS")
-      ->check(CLI::NonNegativeNumber.description(""))
+      ->check(CLI::Range(0, 1'000'000).description(""))
       ->group("Coordinator");
 }
 
@@ -32,7 +33,11 @@ absl::StatusOr<v1::Job> AwaitJob(Client& client, const std::string& name) {
     std::cerr << "\ndocdyn: " << name << " goes on; `docdyn jobs` can fetch or "
               << "cancel it\n";
   });
-  return client.Await(name);
+  absl::StatusOr<v1::Job> job = client.Await(name);
+  if (!absl::IsUnavailable(job.status())) return job;
+  return WithContext(job.status(),
+                     absl::StrCat("`docdyn jobs fetch ", name,
+                                  "` will take the job up again"));
 }
 
 absl::Status ShowOutcome(const v1::Job& job) {

@@ -79,6 +79,10 @@ absl::Status Staging::Claim() {
 }
 
 absl::Status Staging::Publish() const {
+  return Uninterrupted([this] { return MoveResults(); });
+}
+
+absl::Status Staging::MoveResults() const {
   if (kind_ == Kind::kFile) {
     RETURN_IF_ERROR(Rename(results() / kResultsFileName, destination_));
     return SyncName(destination_);

@@ -38,6 +38,7 @@ class Staging {
   Staging(Path destination, Kind kind);
 
   absl::Status Claim();
+  absl::Status MoveResults() const;
   void Discard() const;
 
   const Path destination_;

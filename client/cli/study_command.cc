@@ -1,5 +1,6 @@
 // `docdyn run` and `docdyn distances`.
 
+#include <filesystem>
 #include <iostream>
 #include <memory>
 #include <string>
@@ -20,7 +21,7 @@ namespace {
 constexpr char kRunExamples[] = R"(Examples:
   docdyn run articles.jsonl --out results
   docdyn run articles.csv --out results --methods paper
-  docdyn run drafts/ --out results --root draft-1.txt
+  docdyn run drafts/ --out results --root draft-1
   docdyn run big.jsonl.gz --out results --coordinator 127.0.0.1:7460
 
 A line of JSON input:
@@ -60,6 +61,18 @@ void ShowEstimate(const v1::Job& job) {
       FormatBytes(estimate.memory_bytes()), FormatBytes(estimate.disk_bytes()));
 }
 
+// Not even --overwrite lets results replace an input.
+absl::Status CheckApart(const std::vector<std::string>& inputs,
+                        const Path& out) {
+  for (const std::string& input : inputs) {
+    std::error_code error;
+    if (!std::filesystem::equivalent(input, out, error)) continue;
+    return absl::InvalidArgumentError(absl::StrCat(
+        Quoted(input), " is an input; give --out another name"));
+  }
+  return absl::OkStatus();
+}
+
 // `staging` is null only if the command leaves before there are results.
 absl::StatusOr<v1::Job> Execute(StudyFlags& flags, const Staging* staging) {
   ProgressBar bar;
@@ -84,6 +97,7 @@ absl::Status RunStudyCommand(StudyFlags& flags) {
   };
   std::unique_ptr<Staging> staging;
   if (!flags.detach) {
+    RETURN_IF_ERROR(CheckApart(flags.inputs, flags.out.path));
     ASSIGN_OR_RETURN(staging, Staging::Create(flags.out, flags.kind));
   }
   ASSIGN_OR_RETURN(const v1::Job job, Execute(flags, staging.get()));
@@ -151,7 +165,9 @@ Command AddStudyFlags(CLI::App& parser,
       ->excludes(out)
       ->group("Coordinator");
   parser.parse_complete_callback([flags, out] {
-    if (!flags->detach && out->empty()) throw CLI::RequiredError("--out");
+    if (!out->empty() || flags->detach) return;
+    if (!flags->study.dry_run) throw CLI::RequiredError("--out");
+    flags->out.path = std::filesystem::temp_directory_path() / RandomName();
   });
   return {&parser, [flags] { return RunStudyCommand(*flags); }};
 }

@@ -17,6 +17,11 @@ std::string Quoted(absl::string_view text);
 // `status` with "`context`: " before its message. OK stays OK.
 absl::Status WithContext(const absl::Status& status, absl::string_view context);
 
+// What std::bad_alloc becomes.
+inline absl::Status OutOfMemory() {
+  return absl::ResourceExhaustedError("there was not enough memory");
+}
+
 // Such as "1.5 GB".
 std::string FormatBytes(double bytes);
 

@@ -2,9 +2,7 @@
 #define DOCDYN_CORE_DISTANCE_COST_MODEL_H_
 
 // What the kernels cost, in seconds of one core with AVX-512, as measured by
-// bench/distance_sweep.cc. They decide speed, never a distance; but the cut
-// into tiles follows from them, so a change here is a change of
-// kTileFormatVersion.
+// bench/distance_sweep.cc. They decide speed, never a distance.
 
 #include <algorithm>
 #include <cstddef>

@@ -18,10 +18,6 @@
 
 namespace docdyn {
 
-// Changes whenever the cut, or the encoding of blocks, layouts or results,
-// does. Whatever exchanges or stores tiles must agree on it.
-inline constexpr uint32_t kTileFormatVersion = 3;
-
 // A part of a distance matrix that can be computed anywhere.
 struct Tile {
   // The blocks of texts that it reads.

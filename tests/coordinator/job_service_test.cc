@@ -77,6 +77,22 @@ TEST_F(JobServiceTest, ARepeatedRequestMakesOneJob) {
   EXPECT_THAT(client->List().value(), SizeIs(2));
 }
 
+TEST_F(JobServiceTest, ASlowCommandTakesUpTheJobThatItsTwinStarted) {
+  Study slow = large_;
+  std::string twin;
+  slow.documents = [&](DocumentFn consume) {
+    int count = 0;
+    return large_.documents([&](Document document) {
+      if (++count == 799)
+        twin = NewClient()->Submit(large_, "id").value().name();
+      return consume(std::move(document));
+    });
+  };
+  ASSERT_OK_AND_ASSIGN(const v1::Job job, NewClient()->Submit(slow, "id"));
+  EXPECT_EQ(job.name(), twin);
+  EXPECT_OK(NewClient()->Get(twin));
+}
+
 TEST_F(JobServiceTest, DryRunsAndRefusedUploadsLeaveNothing) {
   for (Study study : {tiny_, large_}) {
     study.dry_run = true;

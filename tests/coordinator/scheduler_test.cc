@@ -97,6 +97,18 @@ TEST_F(SchedulerTest, NoWorkerHoldsTwoSuspects) {
   EXPECT_THAT(Fill(2), ElementsAre(1));
 }
 
+TEST_F(SchedulerTest, ASuspectWaitsForAWorkerThatHasSucceeded) {
+  scheduler_.AddWorker(1, 1);
+  scheduler_.AddWorker(2, 1);
+  AddTasks(1, 0, 2);
+  scheduler_.Complete(1, Fill(1).at(0));
+  scheduler_.Fail(2, Fill(2).at(0));
+  scheduler_.AddWorker(3, 1);
+  EXPECT_THAT(Fill(2), IsEmpty());
+  EXPECT_THAT(Fill(3), IsEmpty());
+  EXPECT_THAT(Fill(1), ElementsAre(1));
+}
+
 TEST_F(SchedulerTest, ARemovedJobsTaskKeepsItsSlotUntilItIsAnswered) {
   scheduler_.AddWorker(1, 1);
   AddTasks(1, 0, 5);

@@ -76,6 +76,10 @@ TEST_F(CommandLineTest, OverwritesOnlyWhenAskedAndOnlyResults) {
   EXPECT_EQ(Docdyn({"run", "in.jsonl", "--out", "out"}), 1);
   EXPECT_THAT(output_, HasSubstr("--overwrite"));
   EXPECT_EQ(Docdyn({"distances", "in.jsonl", "--out", "out/notes.txt"}), 1);
+  EXPECT_EQ(
+      Docdyn({"distances", "in.jsonl", "--out", "./in.jsonl", "--overwrite"}),
+      1);
+  EXPECT_THAT(output_, HasSubstr("is an input"));
   ASSERT_EQ(Docdyn({"run", "in.jsonl", "--out", "out", "--overwrite",
                     "--methods", "all"}),
             0);
@@ -96,7 +100,7 @@ TEST_F(CommandLineTest, AFailedRunLeavesNothing) {
   EXPECT_THAT(output_, HasSubstr("of memory"));
   EXPECT_EQ((FullDisk(50'000), Docdyn({"run", "in.jsonl", "--out", "out"})), 1);
   EXPECT_THAT(output_, HasSubstr("cannot write"));
-  EXPECT_EQ(Docdyn({"run", "in.jsonl", "--out", "out", "--dry-run"}), 0);
+  EXPECT_EQ(Docdyn({"run", "in.jsonl", "--dry-run"}), 0);
   EXPECT_THAT(output_, HasSubstr("memory"));
   EXPECT_FALSE(exists(At("out")));
 }
