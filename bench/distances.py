@@ -73,9 +73,7 @@ def docdyn_seconds(docdyn: Path, corpus: Path, out: Path) -> float:
     out.unlink(missing_ok=True)
     flags = ["--tokenizer", "whitespace", "--threads", "1", "--out", str(out)]
     start = time.perf_counter()
-    subprocess.run(
-        [docdyn, "distances", corpus, *flags], check=True, stdout=subprocess.DEVNULL
-    )
+    subprocess.run([docdyn, "distances", corpus, *flags], check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - start
 
 
@@ -84,9 +82,7 @@ def peer_seconds(texts: list[Text], ours: h5py.Group) -> float:
     if cells(texts) == 0:
         return 0
     share = min(1, math.sqrt(PEER_CELLS / cells(texts)))
-    picked = random.Random(0).sample(
-        range(len(texts)), max(2, round(share * len(texts)))
-    )
+    picked = random.Random(0).sample(range(len(texts)), max(2, round(share * len(texts))))
     picked.sort(key=lambda index: len(texts[index]))
     sample = [texts[index] for index in picked]
     strings = as_characters(sample)
@@ -96,9 +92,7 @@ def peer_seconds(texts: list[Text], ours: h5py.Group) -> float:
     best = math.inf
     for hint in PEER_HINTS * 2:
         start = time.perf_counter()
-        wanted = cdist(
-            strings, strings, scorer=Levenshtein.distance, score_hint=hint, workers=1
-        )
+        wanted = cdist(strings, strings, scorer=Levenshtein.distance, score_hint=hint, workers=1)
         best = min(best, time.perf_counter() - start)
         if not np.array_equal(found, wanted):
             sys.exit("docdyn and RapidFuzz disagree")
@@ -129,9 +123,7 @@ def main() -> None:
         type=Path,
         help="JSON Lines with `text` and, optionally, `cluster`",
     )
-    parser.add_argument(
-        "--docdyn", type=Path, default=Path(__file__).parent.parent / "build/bin/docdyn"
-    )
+    parser.add_argument("--docdyn", type=Path, default=Path(__file__).parent.parent / "build/bin/docdyn")
     arguments = parser.parse_args()
     for corpus in arguments.corpora:
         print(race(arguments.docdyn.resolve(), corpus), flush=True)

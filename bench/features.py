@@ -24,18 +24,12 @@ FORMATS = ["a.jsonl", "a.jsonl.gz", "a.json", "a.csv", "a.tsv", "a.sgml", "folde
 # A dry run only reads and checks the input. `model` reads it and splits it into words.
 FEATURES = {
     **{f"Read {name}": f"run {name} --dry-run" for name in FORMATS},
-    **{
-        f"Tokenizer {name}": f"model a.jsonl --tokenizer {name}"
-        for name in ("words", "whitespace")
-    },
+    **{f"Tokenizer {name}": f"model a.jsonl --tokenizer {name}" for name in ("words", "whitespace")},
     **{f"{name}, one cluster": f"run a.jsonl --methods {name}" for name in METHODS},
     f"Default methods, clusters of {STORY_SIZE}": "run stories.jsonl",
     f"paper, clusters of {STORY_SIZE}": "run stories.jsonl --methods paper",
     "Report in full": "report results --input a.jsonl",
-    **{
-        f"Export {name}": f"export {name} results"
-        for name in ("newick", "phylip", "svg")
-    },
+    **{f"Export {name}": f"export {name} results" for name in ("newick", "phylip", "svg")},
 }
 
 
@@ -45,9 +39,7 @@ def draw_rows(texts: list[str], count: int) -> list[dict[str, str]]:
     for at in range(count):
         lap, place = divmod(at, len(texts))
         text = texts[place].replace(" ", f" copy{lap} ", 1) if lap else texts[place]
-        rows.append(
-            {"id": f"d{at}", "time": str(1_000_000_000 + 3600 * at), "text": text}
-        )
+        rows.append({"id": f"d{at}", "time": str(1_000_000_000 + 3600 * at), "text": text})
     return rows
 
 
@@ -57,8 +49,7 @@ def write_inputs(rows: list[dict[str, str]], folder: Path) -> None:
         "a.jsonl": lines,
         "a.json": json.dumps(rows),
         "stories.jsonl": "".join(
-            json.dumps({"cluster": at // STORY_SIZE, **row}) + "\n"
-            for at, row in enumerate(rows)
+            json.dumps({"cluster": at // STORY_SIZE, **row}) + "\n" for at, row in enumerate(rows)
         ),
         "a.sgml": "".join(
             f"<DOC><DOCNO>{row['id']}</DOCNO><DATE_TIME>{row['time']}</DATE_TIME>\n"
@@ -73,9 +64,7 @@ def write_inputs(rows: list[dict[str, str]], folder: Path) -> None:
     (folder / "a.jsonl.gz").write_bytes(gzip.compress(lines.encode(), compresslevel=1))
     for name, dialect in (("a.csv", "excel"), ("a.tsv", "excel-tab")):
         with (folder / name).open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file, dialect).writerows(
-                [rows[0].keys(), *(row.values() for row in rows)]
-            )
+            csv.writer(file, dialect).writerows([rows[0].keys(), *(row.values() for row in rows)])
 
 
 def cpu_seconds(docdyn: Path, folder: Path, command: str, out: Path) -> float:
@@ -101,10 +90,7 @@ def time_features(docdyn: Path, rows: list[dict[str, str]], runs: int) -> list[f
         write_inputs(rows, folder)
         cpu_seconds(docdyn, folder, "run a.jsonl", folder / "results")
         return [
-            min(
-                cpu_seconds(docdyn, folder, command, folder / f"out{at}")
-                for _ in range(runs)
-            )
+            min(cpu_seconds(docdyn, folder, command, folder / f"out{at}") for _ in range(runs))
             for at, command in enumerate(FEATURES.values())
         ]
 
@@ -112,22 +98,15 @@ def time_features(docdyn: Path, rows: list[dict[str, str]], runs: int) -> list[f
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="JSON Lines with `text`")
-    parser.add_argument(
-        "--size", type=int, default=200, help="documents in the smaller input"
-    )
+    parser.add_argument("--size", type=int, default=200, help="documents in the smaller input")
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument(
-        "--docdyn", type=Path, default=Path(__file__).parent.parent / "build/bin/docdyn"
-    )
+    parser.add_argument("--docdyn", type=Path, default=Path(__file__).parent.parent / "build/bin/docdyn")
     options = parser.parse_args()
     with options.corpus.open(encoding="utf-8") as lines:
         texts = [json.loads(line)["text"] for line in lines if line.strip()]
     random.Random(0).shuffle(texts)
     sizes = (options.size, 10 * options.size)
-    columns = [
-        time_features(options.docdyn.resolve(), draw_rows(texts, size), options.runs)
-        for size in sizes
-    ]
+    columns = [time_features(options.docdyn.resolve(), draw_rows(texts, size), options.runs) for size in sizes]
     print(f"| CPU seconds | {sizes[0]:,} documents | {sizes[1]:,} documents | Growth |")
     print("|---|--:|--:|--:|")
     for feature, small, large in zip(FEATURES, *columns, strict=True):

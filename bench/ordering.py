@@ -45,27 +45,17 @@ def read_corpus(path: Path) -> list[Cluster]:
     clusters: dict[str, Cluster] = defaultdict(list)
     with path.open(encoding="utf-8") as lines:
         for row in map(json.loads, lines):
-            clusters[row["cluster"]].append(
-                Document(row["cluster"], row["id"], row["time"], row["text"])
-            )
-    return [
-        sorted(cluster, key=lambda d: seconds(d.time)) for cluster in clusters.values()
-    ]
+            clusters[row["cluster"]].append(Document(row["cluster"], row["id"], row["time"], row["text"]))
+    return [sorted(cluster, key=lambda d: seconds(d.time)) for cluster in clusters.values()]
 
 
-def run(
-    program: Path, clusters: Iterable[Cluster], methods: str, table: str = "timeline"
-) -> list[Row]:
+def run(program: Path, clusters: Iterable[Cluster], methods: str, table: str = "timeline") -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
         source, out = Path(folder, "input.jsonl"), Path(folder, "out")
         with source.open("w", encoding="utf-8") as lines:
             for cluster in clusters:
                 for index, document in enumerate(cluster):
-                    fields = {
-                        key: value
-                        for key, value in vars(document).items()
-                        if value is not None
-                    }
+                    fields = {key: value for key, value in vars(document).items() if value is not None}
                     print(json.dumps({**fields, "root": index == 0}), file=lines)
         done = subprocess.run(
             [program, "run", source, "--out", out, "--methods", methods],
@@ -93,10 +83,7 @@ def keep_dates(cluster: Cluster, share: float, seed: int = 0) -> Cluster:
 def tau(documents: Sequence[Document], rows: dict[Document, Row], column: str) -> float:
     """Kendall's tau-b of a column with the true times, or 0 where it is undefined."""
     points = [(float(rows[d][column]), seconds(d.time)) for d in documents]
-    signs = [
-        ((a > c) - (a < c), (b > d) - (b < d))
-        for (a, b), (c, d) in itertools.combinations(points, 2)
-    ]
+    signs = [((a > c) - (a < c), (b > d) - (b < d)) for (a, b), (c, d) in itertools.combinations(points, 2)]
     untied = sum(x * x for x, _ in signs) * sum(y * y for _, y in signs)
     return sum(x * y for x, y in signs) / math.sqrt(untied) if untied else 0
 
@@ -106,10 +93,7 @@ def measure_methods(program: Path, clusters: list[Cluster], methods: str) -> Row
     for row in run(program, (keep_dates(c, 0) for c in clusters), methods, "rankings"):
         by_method[row["method"]].append(row)
     ranks = {method: lookup(rows, clusters) for method, rows in by_method.items()}
-    return {
-        f"`{method}`": f"{fmean(tau(c[1:], rows, 'rank') for c in clusters):.2f}"
-        for method, rows in ranks.items()
-    }
+    return {f"`{method}`": f"{fmean(tau(c[1:], rows, 'rank') for c in clusters):.2f}" for method, rows in ranks.items()}
 
 
 def measure_timeline(program: Path, clusters: list[Cluster], draws: int) -> Row:
@@ -122,10 +106,7 @@ def measure_timeline(program: Path, clusters: list[Cluster], draws: int) -> Row:
             taus.append(tau(hidden, rows, "position"))
             span = seconds(cluster[-1].time) - seconds(cluster[0].time)
             for document in (d for d in hidden if rows[d]["earliest"]):
-                low, guess, high = (
-                    seconds(rows[document][c])
-                    for c in ("earliest", "estimated_time", "latest")
-                )
+                low, guess, high = (seconds(rows[document][c]) for c in ("earliest", "estimated_time", "latest"))
                 truth = seconds(document.time)
                 covered.append(low <= truth <= high)
                 errors.append(abs(guess - truth) / span)
@@ -141,17 +122,8 @@ def measure_timeline(program: Path, clusters: list[Cluster], draws: int) -> Row:
 def misdate(cluster: Cluster, draw: random.Random) -> tuple[Cluster, Document]:
     """The cluster with one document given the date of another at least a third of the cluster away."""
     size = len(cluster)
-    moved, to = draw.choice(
-        [
-            (a, b)
-            for a, b in itertools.permutations(range(1, size), 2)
-            if abs(a - b) >= size / 3
-        ]
-    )
-    return [
-        replace(d, time=cluster[to].time) if i == moved else d
-        for i, d in enumerate(cluster)
-    ], cluster[moved]
+    moved, to = draw.choice([(a, b) for a, b in itertools.permutations(range(1, size), 2) if abs(a - b) >= size / 3])
+    return [replace(d, time=cluster[to].time) if i == moved else d for i, d in enumerate(cluster)], cluster[moved]
 
 
 def measure_flags(program: Path, clusters: list[Cluster], draws: int) -> Row:
@@ -159,9 +131,7 @@ def measure_flags(program: Path, clusters: list[Cluster], draws: int) -> Row:
     hits = []
     draw = random.Random(0)
     for _ in range(draws):
-        given, moved = zip(
-            *(misdate(cluster, draw) for cluster in clusters), strict=True
-        )
+        given, moved = zip(*(misdate(cluster, draw) for cluster in clusters), strict=True)
         flagged = lookup(run(program, given, "walk"), clusters)
         hits += [flagged[d]["date_contradicted"] == "1" for d in moved]
     steps = [pair for cluster in clusters for pair in itertools.pairwise(cluster)]
@@ -174,9 +144,7 @@ def measure_flags(program: Path, clusters: list[Cluster], draws: int) -> Row:
     }
 
 
-def make_copies(
-    name: str, size: int, edits: int, reach: int
-) -> tuple[Cluster, dict[Document, str]]:
+def make_copies(name: str, size: int, edits: int, reach: int) -> tuple[Cluster, dict[Document, str]]:
     """Texts of about 300 words, each made from one of the `reach` before it, and the id of that source."""
     draw = random.Random(name)
 
@@ -190,9 +158,7 @@ def make_copies(
         words = source.text.split() if source else [word() for _ in range(300)]
         for _ in range(edits):
             at = draw.randrange(len(words))
-            removed, added = draw.choice(
-                [(1, 1), (1, 1), (0, 1), (1, 0)] if len(words) > 250 else [(0, 1)]
-            )
+            removed, added = draw.choice([(1, 1), (1, 1), (0, 1), (1, 0)] if len(words) > 250 else [(0, 1)])
             words[at : at + removed] = [word() for _ in range(added)]
         time = datetime(2000, 1, 1, tzinfo=UTC) + timedelta(hours=index)
         cluster.append(Document(name, str(index), time.isoformat(), " ".join(words)))
@@ -210,14 +176,8 @@ def measure_branching(program: Path, edits: int) -> Row:
         ("A fifth dated", DATED_SHARE),
         ("Only the root", 0),
     ):
-        rows = lookup(
-            run(program, (keep_dates(c, share) for c in clusters), "distance"), clusters
-        )
-        right = [
-            rows[d]["parent"] == source
-            for _, sources in families
-            for d, source in sources.items()
-        ]
+        rows = lookup(run(program, (keep_dates(c, share) for c in clusters), "distance"), clusters)
+        right = [rows[d]["parent"] == source for _, sources in families for d, source in sources.items()]
         found[label] = f"{fmean(right):.0%}"
     return found
 
@@ -236,9 +196,7 @@ def measure_chain(program: Path, size: int) -> Row:
 def print_table(title: str, columns: dict[str, Row]) -> None:
     print(f"| {title} | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
     for label in next(iter(columns.values())):
-        print(
-            f"| {label} | {' | '.join(column[label] for column in columns.values())} |"
-        )
+        print(f"| {label} | {' | '.join(column[label] for column in columns.values())} |")
     print(flush=True)
 
 
@@ -261,18 +219,13 @@ def main() -> None:
         help="sizes of cluster to time",
     )
     args = parser.parse_args()
-    corpora = {
-        path.stem: read_corpus(path) for path in sorted(args.folder.glob("*.jsonl"))
-    }
+    corpora = {path.stem: read_corpus(path) for path in sorted(args.folder.glob("*.jsonl"))}
     if not corpora:
         parser.error(f"{args.folder} has no *.jsonl file")
     program = args.docdyn.resolve()
     print_table(
         "Mean tau",
-        {
-            name: measure_methods(program, c, args.methods)
-            for name, c in corpora.items()
-        },
+        {name: measure_methods(program, c, args.methods) for name, c in corpora.items()},
     )
     print_table(
         "A fifth dated",

@@ -37,10 +37,7 @@ def depths_from_first(newick: str) -> list[float]:
         for leaf in leaves:
             paths.setdefault(leaf, {})[branch] = float(length)
         clades[-1] += leaves
-    return [
-        sum(length for _, length in paths[leaf].items() ^ paths[0].items())
-        for leaf in sorted(paths)
-    ]
+    return [sum(length for _, length in paths[leaf].items() ^ paths[0].items()) for leaf in sorted(paths)]
 
 
 def fitch_depths(matrix: list[list[int]]) -> list[float]:
@@ -56,9 +53,7 @@ def model_scores(root: list[str], text: list[str]) -> tuple[float, float, float]
     known = [set(zip(*(root[skip:] for skip in range(n)))) for n in (1, 2, 3)]
     hits = [0, 0, 0, 0]
     for end in range(1, len(text) + 1):
-        hits[
-            sum(tuple(text[max(0, end - n) : end]) in known[n - 1] for n in (1, 2, 3))
-        ] += 1
+        hits[sum(tuple(text[max(0, end - n) : end]) in known[n - 1] for n in (1, 2, 3))] += 1
     seen = max(1, len(text) - hits[0])
     return hits[0] / max(1, len(text)), hits[1] / seen, -hits[3] / seen
 
@@ -87,9 +82,7 @@ def script_study(corpus: Path) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="as bench/remix.py writes it")
-    parser.add_argument(
-        "--docdyn", type=Path, default=Path(__file__).parent.parent / "build/bin/docdyn"
-    )
+    parser.add_argument("--docdyn", type=Path, default=Path(__file__).parent.parent / "build/bin/docdyn")
     given = parser.parse_args()
     start = time.perf_counter()
     with tempfile.TemporaryDirectory() as out:

@@ -43,13 +43,8 @@ def write_corpus(sentences: list[str], shape: Shape, out: TextIO) -> None:
             length = max(1, round(size * rng.uniform(0.5, 1.5)))
             source = rng.choice(recent)
             if shape.evolving:
-                source = source[:length] + rng.choices(
-                    sentences, k=length - len(source)
-                )
-            text = [
-                rng.choice(sentences) if rng.random() < shape.change else sentence
-                for sentence in source
-            ]
+                source = source[:length] + rng.choices(sentences, k=length - len(source))
+            text = [rng.choice(sentences) if rng.random() < shape.change else sentence for sentence in source]
             if shape.evolving:
                 recent = [*recent[-4:], text]
             row = {

@@ -80,9 +80,7 @@ def run_remotely(programs: Path, command: list[str | Path], folder: Path) -> str
     with ExitStack() as stack:
         log = folder / "coordinator.log"
         flags = ["--listen", "127.0.0.1:0", "--data-dir", f"{folder}/data"]
-        coordinator = server(
-            [programs / "docdyn-coordinator", *flags], log, "listening"
-        )
+        coordinator = server([programs / "docdyn-coordinator", *flags], log, "listening")
         servers = [stack.enter_context(coordinator)]
         reach = ["--coordinator", field('address="(.*?)"', log)]
         for name in ("first.log", "second.log"):
@@ -112,9 +110,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="JSON Lines with `text`")
     parser.add_argument("shapes", nargs="+", choices=SHAPES)
-    parser.add_argument(
-        "--bin", type=Path, default=Path(__file__).parent.parent / "build/bin"
-    )
+    parser.add_argument("--bin", type=Path, default=Path(__file__).parent.parent / "build/bin")
     given = parser.parse_args()
     sentences = read_sentences(given.corpus)
     for name in given.shapes:

@@ -96,9 +96,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="JSON Lines with `text`")
     parser.add_argument("--sizes", type=int, nargs="+", default=[50, 100, 1000, 5000])
     parser.add_argument("--threads", type=int, default=1, help="also time docdyn on this many")
-    parser.add_argument(
-        "--docdyn", type=Path, default=Path(__file__).parent.parent / "build/bin/docdyn"
-    )
+    parser.add_argument("--docdyn", type=Path, default=Path(__file__).parent.parent / "build/bin/docdyn")
     options = parser.parse_args()
     with options.corpus.open(encoding="utf-8") as lines:
         texts = [json.loads(line)["text"] for line in lines if line.strip()]

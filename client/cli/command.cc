@@ -36,8 +36,8 @@ void AddDestinationFlags(CLI::App& parser, const std::string& description,
       ->type_name("PATH")
       ->required()
       ->check(Accepting([](const std::string& path) {
-        return path.empty() ? absl::InvalidArgumentError("the path is empty")
-                            : absl::OkStatus();
+        if (!path.empty() && path != "-") return absl::OkStatus();
+        return absl::InvalidArgumentError("it must name a file or folder");
       }));
   parser.add_flag("--overwrite", destination.overwrite,
                   "Replace results that are already there");

@@ -67,8 +67,8 @@ absl::Status CheckApart(const std::vector<std::string>& inputs,
   for (const std::string& input : inputs) {
     std::error_code error;
     if (!std::filesystem::equivalent(input, out, error)) continue;
-    return absl::InvalidArgumentError(absl::StrCat(
-        Quoted(input), " is an input; give --out another name"));
+    return absl::InvalidArgumentError(
+        absl::StrCat(Quoted(input), " is an input; give --out another name"));
   }
   return absl::OkStatus();
 }

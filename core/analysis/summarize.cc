@@ -4,13 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "absl/synchronization/mutex.h"
 #include "absl/types/span.h"
 #include "core/analysis/cluster_result.h"
 #include "core/analysis/waves.h"
@@ -61,11 +61,11 @@ absl::StatusOr<ClusterSummaries> ClusterSummaries::Create(
       summaries.words_, summaries.corpus_->vocabulary_size());
   summaries.chosen_.resize(count);
   // A long summary of a long text must not outlast a request to stop.
-  absl::Mutex mutex;
+  std::mutex mutex;
   absl::Status status;
   double done = 0;
   const auto go_on = [&] {
-    const absl::MutexLock lock(&mutex);
+    const std::lock_guard lock(mutex);
     if (status.ok()) status = PartOf(progress, 0.75, 1)(done);
     return status.ok();
   };

@@ -9,6 +9,10 @@
 
 #include "core/base/resources.h"
 
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace docdyn {
 namespace {
 
@@ -32,6 +36,18 @@ class ScopedArena {
   Arena* outer_;
 };
 
+// Orders what precedes each Signal before what follows a later Observe, for
+// ThreadSanitizer, which cannot see into Debian's oneTBB.
+struct Handover {
+#ifdef __SANITIZE_THREAD__
+  void Signal() { __tsan_release(this); }
+  void Observe() { __tsan_acquire(this); }
+#else
+  void Signal() {}
+  void Observe() {}
+#endif
+};
+
 }  // namespace
 
 void WithThreads(int threads, absl::FunctionRef<void()> work) {
@@ -52,9 +68,18 @@ void ParallelFor(size_t count, absl::FunctionRef<void(size_t)> body) {
   }
   Arena* arena = current_arena;
   const ScopedArena serial_inside(nullptr);
+  Handover started;
+  Handover finished;
+  const auto task = [&](size_t index) {
+    started.Observe();
+    body(index);
+    finished.Signal();
+  };
+  started.Signal();
   arena->tasks.execute([&] {
-    tbb::parallel_for(size_t{0}, count, body, tbb::simple_partitioner());
+    tbb::parallel_for(size_t{0}, count, task, tbb::simple_partitioner());
   });
+  finished.Observe();
 }
 
 }  // namespace docdyn
