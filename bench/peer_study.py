@@ -50,7 +50,7 @@ def fitch_depths(matrix: list[list[int]]) -> list[float]:
 
 def model_scores(root: list[str], text: list[str]) -> tuple[float, float, float]:
     """The shares of words that are unknown, known only alone, and known in a trigram."""
-    known = [set(zip(*(root[skip:] for skip in range(n)))) for n in (1, 2, 3)]
+    known = [set(zip(*(root[skip:] for skip in range(n)), strict=False)) for n in (1, 2, 3)]
     hits = [0, 0, 0, 0]
     for end in range(1, len(text) + 1):
         hits[sum(tuple(text[max(0, end - n) : end]) in known[n - 1] for n in (1, 2, 3))] += 1
@@ -69,8 +69,8 @@ def script_study(corpus: Path) -> dict[str, float]:
         rows.sort(key=lambda row: row["time"])
         texts = [re.sub(r"[^\w\s]", "", row["text"].lower()).split() for row in rows]
         matrix = cdist(texts, texts, scorer=Levenshtein.distance).tolist()
-        model = zip(*(model_scores(texts[0], text) for text in texts))
-        scores = dict(zip(("oov", "1gram", "3gram"), map(list, model)))
+        model = zip(*(model_scores(texts[0], text) for text in texts), strict=True)
+        scores = dict(zip(("oov", "1gram", "3gram"), map(list, model), strict=True))
         scores["tree"] = fitch_depths(matrix)
         scores["distance"] = matrix[0]
         scores["length"] = list(map(len, texts))

@@ -47,7 +47,7 @@ absl::StatusOr<std::shared_ptr<Job>> Job::Open(JobFolder folder,
                                                JobRecord record,
                                                const UploadLimits& limits,
                                                Engine& engine) {
-  const std::shared_ptr<Job> job(
+  std::shared_ptr<Job> job(
       new Job(std::move(folder), std::move(record), limits, engine));
   const absl::MutexLock lock(&job->change_mutex_);
   if (job->state() == v1::Job::STATE_UPLOADING) {

@@ -1,5 +1,6 @@
 #include "coordinator/job_manager.h"
 
+#include <ranges>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -40,7 +41,7 @@ std::string RequestDigest(const v1::CreateJobRequest& request,
   for (const v1::Document& document : request.documents()) {
     InputDigest one;
     one.Add(document);
-    digest = Digest(digest + one.ToString());
+    digest = Digest(absl::StrCat(digest, one.ToString()));
   }
   return digest;
 }
@@ -82,11 +83,8 @@ absl::StatusOr<std::unique_ptr<JobManager>> JobManager::Open(
   manager->mutex_.Lock();
   const auto newest_first = manager->by_age_;
   manager->mutex_.Unlock();
-  for (auto entry = newest_first.rbegin(); entry != newest_first.rend();
-       ++entry) {
-    if (entry->second->state() == v1::Job::STATE_QUEUED) {
-      manager->Enqueue(entry->second);
-    }
+  for (const auto& [age, job] : std::views::reverse(newest_first)) {
+    if (job->state() == v1::Job::STATE_QUEUED) manager->Enqueue(job);
   }
   return manager;
 }

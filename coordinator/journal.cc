@@ -13,10 +13,10 @@ absl::StatusOr<std::unique_ptr<Journal>> Journal::Open(
   const std::string version_key = "version";
   auto journal = absl::WrapUnique(new Journal());
   bool outdated = false;
-  const auto index = [&](RecordLog::OwnedRecord record,
+  const auto index = [&](const RecordLog::OwnedRecord& record,
                          RecordLog::Place place) {
     outdated |= record.key == version_key && record.value != version;
-    journal->places_.emplace(std::move(record.key), place);
+    journal->places_.emplace(record.key, place);
     return absl::OkStatus();
   };
   ASSIGN_OR_RETURN(journal->log_, RecordLog::Open(path, index));

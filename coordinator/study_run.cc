@@ -167,6 +167,7 @@ absl::Status StudyRun::Write(size_t cluster, const ShardedCluster* sharded) {
                    journal().Get(RunState::AnalysisKey(cluster)));
   ASSIGN_OR_RETURN(const Analysis analysis, DecodeAnalysis(encoded));
   std::vector<NamedMatrix> matrices;
+  matrices.reserve(analysis.matrices.size());
   for (const Analysis::Matrix& matrix : analysis.matrices) {
     matrices.push_back({matrix.name, MatrixStream::Of(matrix.distances)});
   }

@@ -143,7 +143,7 @@ absl::Status RunWorker(const Connection& connection,
   std::optional<absl::Time> down_since;
   while (true) {
     Shift shift(options);
-    const absl::Status status = shift.Run(connection, stop);
+    absl::Status status = shift.Run(connection, stop);
     if (stop.stop_requested()) return absl::OkStatus();
     if (IsRefusal(status)) return status;
     if (shift.joined() || !down_since) {

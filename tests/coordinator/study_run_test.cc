@@ -80,7 +80,7 @@ TEST_F(StudyRunTest, ResultsAreTheSameForAnyThreadsAndInputOrder) {
   spec.help = nullptr;
   Engine engine(3, UINT64_MAX);
   std::list<Dispatcher::Seat> seats;
-  std::vector<std::jthread> threads;
+  std::list<std::jthread> threads;
   for (int worker = 0; worker < 4; ++worker) {
     threads.emplace_back([&seat = seats.emplace_back(engine.dispatcher, 1)] {
       TaskRunner runner;
