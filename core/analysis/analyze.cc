@@ -29,6 +29,7 @@
 #include "core/lm/arpa.h"
 #include "core/lm/trigram_model.h"
 #include "core/ordering/chronology.h"
+#include "core/ordering/lineage.h"
 #include "core/text/token_corpus.h"
 #include "core/tree/fit.h"
 #include "core/tree/tree.h"
@@ -160,8 +161,10 @@ class PreparedCluster::Analysis {
         known[i] = time->start;
       }
     }
+    const std::vector<VagueDate> vague = FindVagueDates(result_.documents);
+    for (const VagueDate& date : vague) known[date.text].reset();
     ASSIGN_OR_RETURN(timeline_,
-                     chronology.Timeline(root_, cluster_.root_is_named_, known,
+                     chronology.Timeline(root_, cluster_.root_is_named_, known, vague,
                                          PartOf(progress, walk_share, 1)));
     const std::vector<bool> fragments = FindFragments(texts_, timeline_);
     for (size_t i = 0; i < timeline_.size(); ++i) {

@@ -14,6 +14,7 @@
 #include "core/analysis/method.h"
 #include "core/document/document.h"
 #include "core/ordering/chronology.h"
+#include "core/ordering/lineage.h"
 #include "core/stats/correlation.h"
 #include "core/tree/fit.h"
 

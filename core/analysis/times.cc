@@ -1,6 +1,7 @@
 #include "core/analysis/times.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <limits>
 #include <optional>
@@ -16,6 +17,9 @@
 
 namespace docdyn {
 namespace {
+
+constexpr std::array kCoarsePrecisions = {Precision::kYear, Precision::kMonth,
+                                          Precision::kDay};
 
 // From its start to its end, in UTC.
 using Period = std::pair<absl::Time, absl::Time>;
@@ -46,8 +50,7 @@ Period PeriodOf(const Timestamp& time, Precision precision) {
 absl::Time Coarsened(const Timestamp& time,
                      const absl::flat_hash_set<Period>& periods) {
   if (periods.empty()) return time.start;
-  for (const Precision precision :
-       {Precision::kYear, Precision::kMonth, Precision::kDay}) {
+  for (const Precision precision : kCoarsePrecisions) {
     const Period period = PeriodOf(time, precision);
     if (periods.contains(period)) {
       return period.first + (period.second - period.first) / 2;
@@ -83,6 +86,27 @@ std::vector<double> ComparableTimes(
     places[dated[i].second] = place;
   }
   return places;
+}
+
+std::vector<VagueDate> FindVagueDates(
+    absl::Span<const DocumentResult> documents) {
+  absl::flat_hash_set<Period> divided;
+  for (const DocumentResult& document : documents) {
+    const std::optional<Timestamp>& time = document.metadata.time;
+    for (const Precision coarse : kCoarsePrecisions) {
+      if (time && coarse < time->precision) {
+        divided.insert(PeriodOf(*time, coarse));
+      }
+    }
+  }
+  std::vector<VagueDate> vague;
+  for (size_t i = 0; i < documents.size(); ++i) {
+    const std::optional<Timestamp>& time = documents[i].metadata.time;
+    if (!time || time->precision == Precision::kInstant) continue;
+    const Period period = PeriodOf(*time, time->precision);
+    if (divided.contains(period)) vague.push_back({i, period.first, period.second});
+  }
+  return vague;
 }
 
 }  // namespace docdyn

@@ -13,6 +13,10 @@ namespace docdyn {
 // period share a place, since their order is not known.
 std::vector<double> ComparableTimes(absl::Span<const DocumentResult> documents);
 
+// The documents dated to a day, month or year that holds a more exact date.
+std::vector<VagueDate> FindVagueDates(
+    absl::Span<const DocumentResult> documents);
+
 }  // namespace docdyn
 
 #endif  // DOCDYN_CORE_ANALYSIS_TIMES_H_

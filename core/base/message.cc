@@ -1,5 +1,7 @@
 #include "core/base/message.h"
 
+#include <unicode/utf8.h>
+
 #include <cstddef>
 
 #include "absl/strings/escaping.h"
@@ -13,7 +15,7 @@ std::string Quoted(absl::string_view text) {
   constexpr size_t kMostBytes = 200;
   size_t end = std::min(text.size(), kMostBytes);
   // Cutting before a continuation byte would split a character.
-  while (end > 0 && end < text.size() && (text[end] & 0xC0) == 0x80) --end;
+  while (end > 0 && end < text.size() && U8_IS_TRAIL(text[end])) --end;
   const std::string escaped = absl::StrReplaceAll(
       absl::Utf8SafeCEscape(text.substr(0, end)), {{"\\'", "'"}});
   return absl::StrCat("\"", escaped, end < text.size() ? "...\"" : "\"");

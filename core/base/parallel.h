@@ -11,8 +11,8 @@ namespace docdyn {
 // threads. Outside of it they use only the calling thread.
 void WithThreads(int threads, absl::FunctionRef<void()> work);
 
-// How many threads a ParallelFor called from here would use. Results must never
-// depend on it.
+// The most threads that a ParallelFor called from here may use. Results must
+// never depend on it.
 int AvailableThreads();
 
 // Calls `body` once with each index in [0, count), in any order, and returns

@@ -2,7 +2,7 @@ docdyn_library(distance
   SOURCES all_pairs.cc distinct_texts.cc kernels.cc packed_rows.cc panel.cc
           sliced_table.cc tile_assembly.cc tile_computer.cc tile_plan.cc
           transpose.cc upper_bound.cc
-  PUBLIC docdyn::base
+  PUBLIC docdyn::text
   PRIVATE hwy::hwy)
 docdyn_simd_sources(kernels.cc transpose.cc)
 # The kernels keep arrays of vectors, so they need vectors of a known size.

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <ctime>
 #include <optional>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -195,6 +195,13 @@ absl::StatusOr<Timestamp> ParseTimestampAs(absl::string_view text,
                    : shows(absl::CivilDay(base) + 1)   ? Precision::kDay
                    : shows(absl::CivilMonth(base) + 1) ? Precision::kMonth
                                                        : Precision::kYear;
+  // Abseil applies a zone, but does not tell which.
+  if (std::tm fields{}; time.precision == Precision::kInstant &&
+                        absl::StrContains(format, "%z") &&
+                        strptime(std::string(text).c_str(),
+                                 std::string(format).c_str(), &fields)) {
+    time.utc_offset = static_cast<int>(fields.tm_gmtoff);
+  }
   return time;
 }
 

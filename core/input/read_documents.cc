@@ -64,7 +64,7 @@ std::string IdOfFile(const Path& path) {
 }
 
 // Manifests first, and otherwise by name.
-absl::StatusOr<std::vector<FolderEntry>> ListFolder(const Path& folder) {
+absl::StatusOr<std::vector<FolderEntry>> ListInputs(const Path& folder) {
   std::vector<FolderEntry> entries;
   std::error_code error;
   for (std::filesystem::directory_iterator entry(folder, error), end;
@@ -118,7 +118,7 @@ class InputReader {
   }
 
   absl::Status ReadFolder(const Path& folder, const Path& real_folder) {
-    ASSIGN_OR_RETURN(std::vector<FolderEntry> entries, ListFolder(folder));
+    ASSIGN_OR_RETURN(std::vector<FolderEntry> entries, ListInputs(folder));
     if (std::ranges::any_of(entries, IsMeadCluster)) {
       std::erase_if(entries, std::not_fn(IsMeadCluster));
     }

@@ -1,3 +1,3 @@
 docdyn_library(lm
   SOURCES arpa.cc good_turing.cc trigram_model.cc
-  PUBLIC docdyn::base)
+  PUBLIC docdyn::text)

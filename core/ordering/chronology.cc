@@ -99,7 +99,7 @@ absl::StatusOr<std::vector<double>> Chronology::WalkScores(
 absl::StatusOr<std::vector<Placement>> Chronology::Timeline(
     size_t root, bool root_is_named,
     absl::Span<const std::optional<absl::Time>> times,
-    const ProgressFn& progress) {
+    absl::Span<const VagueDate> vague, const ProgressFn& progress) {
   RETURN_IF_ERROR(PrepareSequencer(PartOf(progress, 0, kPreparationShare)));
   const size_t size = version_of_.size();
   // A version dates from its earliest copy.
@@ -142,6 +142,11 @@ absl::StatusOr<std::vector<Placement>> Chronology::Timeline(
          {&estimate->time, &estimate->earliest, &estimate->latest}) {
       *time = std::max(*time, floor);
     }
+  }
+  for (const auto& [text, begin, end] : vague) {
+    auto& time = std::get<absl::Time>(keys[text]);
+    time = std::clamp(time, begin, end - absl::Nanoseconds(1));
+    timeline[text].estimate.reset();
   }
   std::ranges::sort(keys);
   for (uint32_t position = 0; position < size; ++position) {

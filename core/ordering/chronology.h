@@ -12,7 +12,6 @@
 #include "absl/time/time.h"
 #include "absl/types/span.h"
 #include "core/base/progress.h"
-#include "core/distance/matrix.h"
 #include "core/ordering/sequencer.h"
 #include "core/text/token_corpus.h"
 
@@ -33,10 +32,11 @@ struct Placement {
   bool date_contradicted = false;        // The text speaks against its date.
 };
 
-// The earlier text from which one was most likely made.
-struct Parent {
-  uint32_t index = 0;
-  uint32_t distance = 0;
+// A text that is known only to be from `begin` up to `end`.
+struct VagueDate {
+  size_t text = 0;
+  absl::Time begin;
+  absl::Time end;
 };
 
 // Orders the texts of one cluster by what they share.
@@ -54,11 +54,12 @@ class Chronology {
   // Every text in its best place, given the `times` that are known. A root
   // that the user named comes first; one that is only the earliest dated text
   // may follow undated ones. Dated texts keep the order of their dates, even
-  // contradicted ones.
+  // contradicted ones. A text in `vague` has no time, and is placed by its
+  // words within its period.
   absl::StatusOr<std::vector<Placement>> Timeline(
       size_t root, bool root_is_named,
       absl::Span<const std::optional<absl::Time>> times,
-      const ProgressFn& progress);
+      absl::Span<const VagueDate> vague, const ProgressFn& progress);
 
  private:
   absl::Status PrepareSequencer(const ProgressFn& progress);
@@ -75,16 +76,6 @@ class Chronology {
   Clues last_clues_;
   std::vector<Place> last_places_;
 };
-
-// For each text its parent, or none where no earlier text is close.
-std::vector<std::optional<Parent>> FindParents(
-    const TokenCorpus& texts, const DistanceMatrix& distances,
-    absl::Span<const Placement> timeline);
-
-// For each text, whether it is so much shorter than its neighbours in the
-// timeline that its distances say little but that.
-std::vector<bool> FindFragments(const TokenCorpus& texts,
-                                absl::Span<const Placement> timeline);
 
 // The memory that a Chronology takes, and about how many seconds of one core,
 // for texts that have `words` words in all.

@@ -1,8 +1,9 @@
+#include "core/ordering/lineage.h"
+
 #include <algorithm>
 #include <limits>
 
 #include "core/base/parallel.h"
-#include "core/ordering/chronology.h"
 
 namespace docdyn {
 namespace {

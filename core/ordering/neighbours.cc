@@ -112,6 +112,18 @@ class Groups {
   std::vector<bool> confined_;
 };
 
+// Up to `count` of a feature's holders, with `text` in the middle. Groups still
+// connect, since two of them that hold a feature are adjacent somewhere.
+absl::Span<const Weighted> HoldersAround(uint32_t text,
+                                         absl::Span<const Weighted> holders,
+                                         size_t count) {
+  if (holders.size() <= count) return holders;
+  const size_t place =
+      std::ranges::lower_bound(holders, text, {}, &Weighted::index) -
+      holders.begin();
+  return holders.subspan(place - std::min(place, count / 2), count);
+}
+
 // One thread's working memory for finding similar texts.
 class Searcher {
  public:
@@ -143,12 +155,14 @@ class Searcher {
   // have the fewest holders to visit.
   void GatherCandidates(uint32_t text, const Groups& groups) {
     constexpr size_t kLeastVisits = 2048;
-    size_t visits =
+    const size_t most_visits =
         std::max(kLeastVisits, kVisitsPerFeature * texts_[text].size());
+    size_t visits = most_visits;
     candidates_.clear();
     for (const auto [feature, weight] : texts_[text]) {
       if (groups.Confines(feature)) continue;
-      for (const Weighted holder : features_[feature]) {
+      for (const Weighted holder :
+           HoldersAround(text, features_[feature], most_visits)) {
         float& score = scores_[holder.index];
         if (score == 0) candidates_.push_back({holder.index});
         score += weight * holder.weight;

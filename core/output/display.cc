@@ -1,5 +1,7 @@
 #include "core/output/display.h"
 
+#include <unicode/utf8.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -13,7 +15,7 @@ namespace docdyn {
 std::string Shortened(absl::string_view text, size_t bytes) {
   if (text.size() <= bytes) return std::string(text);
   const auto character_start = [&](size_t at) {
-    while (at > 0 && (text[at] & 0xC0) == 0x80) --at;
+    while (at > 0 && U8_IS_TRAIL(text[at])) --at;
     return at;
   };
   return absl::StrCat(

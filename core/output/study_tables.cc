@@ -13,7 +13,15 @@
 namespace docdyn {
 namespace {
 
-constexpr char kTreesFolder[] = "trees";
+constexpr char kClustersTable[] = "clusters.tsv";
+constexpr char kComparisonsTable[] = "comparisons.tsv";
+constexpr char kEvaluationTable[] = "evaluation.tsv";
+constexpr char kGroupsTable[] = "groups.tsv";
+constexpr char kRankingsTable[] = "rankings.tsv";
+constexpr char kSentencesTable[] = "sentences.tsv";
+constexpr char kSummaryTable[] = "summary.tsv";
+constexpr char kTimelineTable[] = "timeline.tsv";
+constexpr char kTreesTable[] = "trees.tsv";
 
 void AddSummaryHeader(Tsv& table) {
   table.Row("method", "clusters", "median_tau", "significant",
@@ -68,13 +76,23 @@ Tsv ComparisonsTable(absl::Span<const GroupSummary> groups) {
 
 }  // namespace
 
+std::vector<std::string> TableFileNames() {
+  return {kClustersTable, kComparisonsTable, kEvaluationTable, kGroupsTable,
+          kRankingsTable, kSentencesTable, kSummaryTable, kTimelineTable, kTreesTable};
+}
+
+std::string TreeFileName(const std::string& key, Method method) {
+  return absl::StrCat(kTreesFolder, "/", key,
+                      method.sentences > 0 ? "." + MethodName(method) : "", ".nwk");
+}
+
 StudyTables::StudyTables(const Path& folder, StudyInfo info)
     : folder_(folder),
       info_(std::move(info)),
-      clusters_(folder / "clusters.tsv"),
-      timeline_(folder / "timeline.tsv"),
-      rankings_(folder / "rankings.tsv"),
-      evaluation_(folder / "evaluation.tsv") {
+      clusters_(folder / kClustersTable),
+      timeline_(folder / kTimelineTable),
+      rankings_(folder / kRankingsTable),
+      evaluation_(folder / kEvaluationTable) {
   clusters_.Row("cluster", "group", "documents", "dated", "sources", "first",
                 "last", "span_days", "root", "notes", "error");
   timeline_.Row("cluster", DocumentColumns(info_));
@@ -83,12 +101,12 @@ StudyTables::StudyTables(const Path& folder, StudyInfo info)
                   "p_with_root", "n_with_root", "length_tau");
   for (const Method method : info_.options.methods) {
     if (method.kind == Method::Kind::kTree && !trees_) {
-      trees_.emplace(folder / "trees.tsv")
+      trees_.emplace(folder / kTreesTable)
           .Row("cluster", "method", "file", "sum_of_squares",
                "average_percent_sd", "percent_deviation");
     }
     if (method.sentences > 0 && !sentences_) {
-      sentences_.emplace(folder / "sentences.tsv")
+      sentences_.emplace(folder / kSentencesTable)
           .Row("cluster", "id", "choice", "sentence", "text");
     }
   }
@@ -159,11 +177,9 @@ absl::Status StudyTables::AddTrees(const ClusterResult& result,
   RETURN_IF_ERROR(MakeFolder(folder_ / kTreesFolder));
   const std::vector<std::string> ids = DocumentIds(result);
   for (const auto& [method, fit] : result.trees) {
-    const std::string name = MethodName(method);
-    const std::string file = absl::StrCat(
-        kTreesFolder, "/", key, method.sentences > 0 ? "." + name : "", ".nwk");
+    const std::string file = TreeFileName(key, method);
     RETURN_IF_ERROR(WriteFile(folder_ / file, FormatNewick(fit.tree, ids)));
-    trees_->Row(result.name, name, file, fit.quality.sum_of_squares,
+    trees_->Row(result.name, MethodName(method), file, fit.quality.sum_of_squares,
                 fit.quality.average_percent_standard_deviation,
                 fit.quality.percent_deviation);
   }
@@ -177,12 +193,12 @@ absl::Status StudyTables::Finish(absl::Span<const GroupSummary> groups) {
   if (trees_) RETURN_IF_ERROR(trees_->Flush());
   if (sentences_) RETURN_IF_ERROR(sentences_->Flush());
   if (groups.size() > 1) {
-    RETURN_IF_ERROR(WriteFile(folder_ / "groups.tsv",
+    RETURN_IF_ERROR(WriteFile(folder_ / kGroupsTable,
                               GroupsTable(groups.subspan(1)).text()));
   }
   RETURN_IF_ERROR(
-      WriteFile(folder_ / "comparisons.tsv", ComparisonsTable(groups).text()));
-  return WriteFile(folder_ / "summary.tsv", SummaryTable(groups[0]).text());
+      WriteFile(folder_ / kComparisonsTable, ComparisonsTable(groups).text()));
+  return WriteFile(folder_ / kSummaryTable, SummaryTable(groups[0]).text());
 }
 
 }  // namespace docdyn

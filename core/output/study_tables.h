@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/types/span.h"
@@ -13,6 +14,12 @@
 #include "core/output/tsv.h"
 
 namespace docdyn {
+
+inline constexpr char kTreesFolder[] = "trees";
+
+// Within a study's folder: every table that it may have, and one of its trees.
+std::vector<std::string> TableFileNames();
+std::string TreeFileName(const std::string& key, Method method);
 
 // Writes a study's TSV files and trees/ into a folder.
 class StudyTables {

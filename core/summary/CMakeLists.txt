@@ -1,4 +1,4 @@
 docdyn_library(summary
   SOURCES centroid.cc sentences.cc
-  PUBLIC docdyn::base
+  PUBLIC docdyn::text
   PRIVATE absl::inlined_vector ICU::uc ICU::data)

@@ -56,11 +56,8 @@ class WordList {
 };
 
 bool HasCapitals(absl::string_view text) {
-  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
-  for (size_t i = 0; i < text.size();) {
-    UChar32 letter = 0;
-    U8_NEXT_UNSAFE(bytes, i, letter);
-    if (u_isupper(letter) != 0) return true;
+  while (!text.empty()) {
+    if (u_isupper(TakeCharacter(text)) != 0) return true;
   }
   return false;
 }

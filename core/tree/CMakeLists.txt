@@ -5,5 +5,5 @@ docdyn_library(tree
           newick_reader.cc normal_equations.cc phylip_reader.cc
           phylip_writer.cc preconditioner.cc problem.cc scanner.cc search.cc
           topology.cc tree.cc work_meter.cc ${kernels}
-  PUBLIC docdyn::base
+  PUBLIC docdyn::distance
   PRIVATE hwy::hwy)

@@ -1,9 +1,7 @@
 #include "core/tree/phylip_writer.h"
 
-#include <algorithm>
 #include <cstddef>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "core/base/status_macros.h"
@@ -18,9 +16,7 @@ absl::Status WritePhylipMatrix(
   RETURN_IF_ERROR(matrix.read(
       [&](size_t first_row, const DistanceMatrix& band) -> absl::Status {
         for (size_t row = 0; row < band.rows(); ++row) {
-          std::string name = names[first_row + row];
-          std::ranges::replace_if(name, absl::ascii_isspace, '_');
-          absl::StrAppendFormat(&text, "%-10s", name);
+          absl::StrAppendFormat(&text, "%-10s", names[first_row + row]);
           for (size_t column = 0; column < band.columns(); ++column) {
             absl::StrAppend(&text, " ", band.At(row, column));
           }

@@ -12,8 +12,8 @@
 namespace docdyn {
 
 // Hands `write` a square PHYLIP distance file, piece by piece. `names` has one
-// entry for each row. A name is padded to ten columns and never cut, so PHYLIP
-// itself reads the file if none is longer. White space in a name becomes "_".
+// entry for each row, with no white space. A name is padded to ten columns and
+// never cut, so PHYLIP itself reads the file if none is longer.
 absl::Status WritePhylipMatrix(
     const MatrixStream& matrix, absl::Span<const std::string> names,
     absl::FunctionRef<absl::Status(absl::string_view)> write);

@@ -83,12 +83,14 @@ TEST_F(CommandLineTest, OverwritesOnlyWhenAskedAndOnlyResults) {
   ASSERT_EQ(Docdyn({"run", "in.jsonl", "--out", "out", "--overwrite",
                     "--methods", "all"}),
             0);
+  home_.Write("out/trees/edited.nwk", "(a,b);");
   ASSERT_EQ(Docdyn({"run", "in.jsonl", "--out", "out", "--overwrite",
                     "--methods", "oov"}),
             0);
   ASSERT_EQ(Docdyn({"run", "in.jsonl", "--out", "fresh", "--methods", "oov"}),
             0);
   home_.Write("fresh/notes.txt", "mine");
+  home_.Write("fresh/trees/edited.nwk", "(a,b);");
   EXPECT_EQ(FolderDigests(At("out")), FolderDigests(At("fresh")));
 }
 

@@ -93,6 +93,27 @@ Docs Versions(int count) {
   return documents;
 }
 
+TEST(Analyze, PlacesAVagueDateByItsTextWithinItsPeriod) {
+  Docs documents = Versions(12);
+  for (int month = 1; month <= 12; ++month) {
+    documents[month - 1].metadata.time =
+        ParseTimestamp(absl::StrFormat("2002-%02d-15", month)).value();
+  }
+  const auto positions = [&](const std::string& ninth) {
+    documents[8].metadata.time = ParseTimestamp(ninth).value();
+    const ClusterResult result = Study(documents, Using({"oov"})).value();
+    std::vector<uint32_t> found;
+    for (const DocumentResult& document : result.documents) {
+      EXPECT_FALSE(document.placement.date_contradicted);
+      found.push_back(document.placement.position);
+    }
+    return ById(result, found);
+  };
+  EXPECT_THAT(positions("2002"),
+              ElementsAre(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12));
+  EXPECT_EQ(positions("2002-03")[8], 4);
+}
+
 TEST(Analyze, RecoversAChainOfEdits) {
   ASSERT_OK_AND_ASSIGN(const ClusterResult result,
                        Study(Versions(5), Using({"tree", "oov", "distance"})));

@@ -87,6 +87,8 @@ TEST(TimestampTest, ReadsAGivenFormatAtItsPrecision) {
   EXPECT_EQ(Describe(ParseTimestampAs("60", "%s")), "1970-01-01T00:01:00Z");
   EXPECT_EQ(Describe(ParseTimestampAs("020418", "%y%m%d")), "2002-04-18");
   EXPECT_EQ(Describe(ParseTimestampAs("Apr-02", "%b-%y")), "2002-04");
+  EXPECT_EQ(Describe(ParseTimestampAs("020418 23h -0400", "%y%m%d %Hh %z")),
+            "2002-04-18T23:00:00-04:00");
   EXPECT_ERROR(ParseTimestampAs("x", "%s"), kInvalidArgument, "does not fit");
   EXPECT_ERROR(ParseTimestampAs("infinite-future", "%s"), kInvalidArgument,
                "does not fit");

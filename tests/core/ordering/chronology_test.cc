@@ -176,7 +176,7 @@ TEST_P(ChronologyOfSize, ReportsProgressAndCanBeCancelledAndResumed) {
   std::vector<double> reports;
   ASSERT_OK_AND_ASSIGN(
       const auto wanted,
-      Chronology(corpus, words).Timeline(0, true, dates, [&](double fraction) {
+      Chronology(corpus, words).Timeline(0, true, dates, {}, [&](double fraction) {
         reports.push_back(fraction);
         return absl::OkStatus();
       }));
@@ -188,10 +188,10 @@ TEST_P(ChronologyOfSize, ReportsProgressAndCanBeCancelledAndResumed) {
     const ProgressFn cancel = [&](double /*fraction*/) {
       return --left == 0 ? absl::CancelledError("stop") : absl::OkStatus();
     };
-    EXPECT_ERROR(chronology.Timeline(0, true, dates, cancel), kCancelled,
+    EXPECT_ERROR(chronology.Timeline(0, true, dates, {}, cancel), kCancelled,
                  "stop");
     ASSERT_OK_AND_ASSIGN(const auto resumed,
-                         chronology.Timeline(0, true, dates, IgnoreProgress));
+                         chronology.Timeline(0, true, dates, {}, IgnoreProgress));
     EXPECT_EQ(Positions(resumed), Positions(wanted));
   }
 }

@@ -52,5 +52,18 @@ TEST(LinkNeighbours, ConnectsTightGroupsThatShareOneWord) {
   }
 }
 
+TEST(LinkNeighbours, ConnectsMoreTextsOfOneTemplateThanItVisits) {
+  std::vector<std::string> texts(5000);
+  for (size_t text = 0; text < texts.size(); ++text) {
+    texts[text] = absl::StrCat("order x", text, " has shipped");
+  }
+  std::vector<std::optional<double>> fixed(texts.size());
+  fixed[0] = 0;
+  ASSERT_OK_AND_ASSIGN(
+      const auto reached,
+      SolveLaplacian(NeighboursOf(texts), fixed, 0, IgnoreProgress));
+  EXPECT_EQ(std::ranges::count(reached, std::optional<double>()), 0);
+}
+
 }  // namespace
 }  // namespace docdyn

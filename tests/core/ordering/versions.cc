@@ -79,7 +79,7 @@ std::vector<Placement> OrderedCluster::CanonicalTimeline(const Dates& dates,
   Dates canonical;
   for (const size_t i : tokens_.source_index) canonical.push_back(dates[i]);
   return chronology_
-      .Timeline(canonical_index_[root], root_is_named, canonical,
+      .Timeline(canonical_index_[root], root_is_named, canonical, {},
                 IgnoreProgress)
       .value();
 }

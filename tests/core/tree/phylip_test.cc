@@ -137,7 +137,7 @@ TEST_F(PhylipTest, ReadsBackWhatIsWritten) {
     }
   }
   std::vector<std::string> labels = NumberedLabels(kRows);
-  labels[0] = "a name\tof some length";
+  labels[0] = "a_name_of_some_length";
   const DistanceMatrix matrix = ToIntegers(table);
   std::string text;
   ASSERT_OK(WritePhylipMatrix(MatrixStream::Of(matrix), labels,
@@ -146,7 +146,6 @@ TEST_F(PhylipTest, ReadsBackWhatIsWritten) {
                                 return absl::OkStatus();
                               }));
   ASSERT_OK_AND_ASSIGN(const LabeledMatrix read, Read(text));
-  labels[0] = "a_name_of_some_length";
   EXPECT_EQ(read.labels, labels);
   EXPECT_TRUE(EntriesOf(read) == table);
 }

@@ -1,5 +1,7 @@
 // A study's summary as text for a terminal.
 
+#include <unicode/utf8.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
@@ -29,7 +31,7 @@ constexpr size_t kMostGroupsShown = 6;
 using TextRow = std::vector<std::string>;
 
 size_t CharacterCount(absl::string_view utf8) {
-  return std::ranges::count_if(utf8, [](char c) { return (c & 0xC0) != 0x80; });
+  return std::ranges::count_if(utf8, [](char c) { return !U8_IS_TRAIL(c); });
 }
 
 // The first column is aligned left and the others right.
