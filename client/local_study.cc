@@ -67,12 +67,16 @@ absl::StatusOr<v1::Job> RunLocally(const Study& study,
   v1::Job job;
   documents->Describe(job);
   *job.mutable_options() = ToProto(study.options);
-  ASSIGN_OR_RETURN(*job.mutable_estimate(),
-                   AdmitJob(*documents, study.options, options.memory_bytes,
-                            options.scratch));
+  ASSIGN_OR_RETURN(
+      *job.mutable_estimate(),
+      AdmitJob(JobPlan::Make(*documents, study.options, options.threads),
+               options.memory_bytes));
+  Engine engine(options.threads, options.memory_bytes);
+  RETURN_IF_ERROR(
+      engine.disk.Request(options.scratch, {job.estimate().disk_bytes()})
+          .status());
   if (study.dry_run) return job;
 
-  Engine engine(options.threads, options.memory_bytes);
   // This thread is one of the workers, whenever it would otherwise wait.
   LocalWorker caller(engine.dispatcher);
   std::deque<LocalWorker> others;

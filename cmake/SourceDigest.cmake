@@ -1,4 +1,4 @@
-# Writes OUTPUT, which defines CoreSourceDigest() from the files in SOURCES.
+# Writes OUTPUT, which defines SourceDigest() from the files in SOURCES.
 
 set(digest "")
 foreach(source IN LISTS SOURCES)
@@ -7,6 +7,6 @@ foreach(source IN LISTS SOURCES)
 endforeach()
 string(SUBSTRING ${digest} 0 12 digest)
 file(WRITE ${OUTPUT} "namespace docdyn {
-const char* CoreSourceDigest() { return \"${digest}\"; }
+const char* SourceDigest() { return \"${digest}\"; }
 }  // namespace docdyn
 ")

@@ -1,7 +1,8 @@
 # The pipeline, which a local run embeds.
 docdyn_library(engine
-  SOURCES batch_work.cc dispatcher.cc document_store.cc job_plan.cc journal.cc
-          record_log.cc scheduler.cc sharded_cluster.cc study_run.cc
+  SOURCES batch_work.cc disk_budget.cc dispatcher.cc document_store.cc
+          job_plan.cc journal.cc record_log.cc scheduler.cc sharded_cluster.cc
+          study_run.cc
   PUBLIC absl::btree absl::inlined_vector docdyn::report docdyn::rpc)
 
 # The service around it.

@@ -110,9 +110,10 @@ void Dispatcher::Seat::Settle(Scheduler::TaskId task,
 void Dispatcher::Seat::Leave(const absl::Status& reason) {
   std::unique_lock lock(dispatcher_.mutex_);
   if (std::exchange(left_, true)) return;
+  const bool lost = !reason.ok() && !dispatcher_.shutting_down_;
   const std::vector<Scheduler::TaskId> given_up =
-      dispatcher_.scheduler_.RemoveWorker(worker_, /*lost=*/!reason.ok());
-  dispatcher_.counts_.lost_workers += !reason.ok();
+      dispatcher_.scheduler_.RemoveWorker(worker_, lost);
+  dispatcher_.counts_.lost_workers += lost;
   dispatcher_.seats_.erase(this);
   wake_.notify_all();
   dispatcher_.WakeSeats();
@@ -131,6 +132,11 @@ Dispatcher::Counts Dispatcher::counts() const {
   counts.leased_tasks = scheduler_.task_count() - counts.pending_tasks;
   counts.backup_tasks = scheduler_.backup_count();
   return counts;
+}
+
+void Dispatcher::BeginShutdown() {
+  const std::lock_guard lock(mutex_);
+  shutting_down_ = true;
 }
 
 void Dispatcher::Add(Scheduler::JobId job, const Work::List& tasks) {

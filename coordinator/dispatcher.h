@@ -101,6 +101,10 @@ class Dispatcher {
 
   Counts counts() const;
 
+  // From now on no task is blamed for a worker that leaves, as all are about
+  // to.
+  void BeginShutdown();
+
  private:
   struct Entry {
     Scheduler::JobId job;
@@ -118,6 +122,7 @@ class Dispatcher {
   absl::flat_hash_set<Scheduler::JobId> jobs_;
   absl::flat_hash_set<Seat*> seats_;
   uint64_t next_id_ = 1;
+  bool shutting_down_ = false;
   Counts counts_;
 };
 

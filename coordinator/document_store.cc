@@ -42,7 +42,7 @@ absl::Status RepeatedId(const v1::Document& first, const v1::Document& second) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<DocumentStore>> DocumentStore::Open(
-    const Path& path, const UploadLimits& limits) {
+    const Path& path, const UploadLimits& limits, const std::stop_token& stop) {
   auto store = absl::WrapUnique(new DocumentStore(limits));
   const auto index = [&](RecordLog::OwnedRecord record,
                          RecordLog::Place place) -> absl::Status {
@@ -50,7 +50,7 @@ absl::StatusOr<std::unique_ptr<DocumentStore>> DocumentStore::Open(
     store->Index(document, place);
     return absl::OkStatus();
   };
-  ASSIGN_OR_RETURN(store->log_, RecordLog::Open(path, index));
+  ASSIGN_OR_RETURN(store->log_, RecordLog::Open(path, index, stop));
   return store;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -39,7 +40,8 @@ class DocumentStore {
   };
 
   static absl::StatusOr<std::unique_ptr<DocumentStore>> Open(
-      const Path& path, const UploadLimits& limits);
+      const Path& path, const UploadLimits& limits,
+      const std::stop_token& stop = {});
 
   // Does what JobService.AppendDocuments promises.
   absl::Status Append(uint64_t first_index, DocumentMessages documents);

@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <functional>
-#include <optional>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
 #include "coordinator/job_plan.h"
+#include "core/base/message.h"
 #include "core/base/publish.h"
 #include "core/base/status_macros.h"
+#include "core/output/results_file.h"
 #include "rpc/job_state.h"
 #include "rpc/log.h"
 #include "rpc/status.h"
@@ -21,14 +22,19 @@ namespace {
 
 constexpr absl::Duration kFirstRetryDelay = absl::Milliseconds(250);
 constexpr absl::Duration kLastRetryDelay = absl::Seconds(30);
-// For errors other than a full disk. Opening the journal again drops a corrupt
-// record, so a second attempt often succeeds.
+// For errors other than a lack of disk or memory. Opening the journal again
+// drops a corrupt record, so a second attempt often succeeds.
 constexpr int kMaxRunAttempts = 3;
 
 v1::Job Outcome(v1::Job::State state) {
   v1::Job outcome;
   outcome.set_state(state);
   return outcome;
+}
+
+DiskBudget::Need DiskNeed(const v1::Job& job, const JobFolder& folder) {
+  return {job.estimate().disk_bytes(),
+          {folder.journal(), folder.results() / kResultsFileName}};
 }
 
 }  // namespace
@@ -56,7 +62,7 @@ absl::StatusOr<std::shared_ptr<Job>> Job::Open(JobFolder folder,
   } else if (IsFinal(job->state())) {
     RETURN_IF_ERROR(job->folder_.Tidy(job->state()));
   } else {
-    job->PromiseDisk(job->Snapshot().estimate().disk_bytes());
+    job->disk_ = engine.disk.Renew(DiskNeed(job->Snapshot(), job->folder_));
   }
   return job;
 }
@@ -108,31 +114,41 @@ absl::StatusOr<v1::Job> Job::Start(uint64_t document_count,
   }
   if (job.state() != v1::Job::STATE_UPLOADING) return job;
   ASSIGN_OR_RETURN(const AnalysisOptions options, FromProto(job.options()));
-  ASSIGN_OR_RETURN(*job.mutable_estimate(),
-                   AdmitJob(*documents_, options, engine_.memory.total(),
-                            folder_.path(), engine_.promised_disk_bytes));
+  ASSIGN_OR_RETURN(
+      *job.mutable_estimate(),
+      AdmitJob(JobPlan::Make(*documents_, options, engine_.threads),
+               engine_.memory.total()));
+  ASSIGN_OR_RETURN(
+      DiskBudget::Promise disk,
+      engine_.disk.Request(folder_.path(), DiskNeed(job, folder_)));
   if (validate_only) return job;
   job.set_state(v1::Job::STATE_QUEUED);
   RETURN_IF_ERROR(documents_->log().Sync());
   RETURN_IF_ERROR(SyncName(folder_.path()));
   RETURN_IF_ERROR(Change(job));
-  PromiseDisk(job.estimate().disk_bytes());
+  disk_ = std::move(disk);
   return job;
 }
 
 absl::Status Job::Cancel() {
   StopRunner();
   // On a full disk, this makes room to record the end.
-  RETURN_IF_ERROR(RemoveAll(folder_.journal()));
-  RETURN_IF_ERROR(End(Outcome(v1::Job::STATE_CANCELLED)));
-  return CheckExists();
+  absl::Status status = RemoveAll(folder_.journal());
+  status.Update(End(Outcome(v1::Job::STATE_CANCELLED)));
+  if (status.ok()) return CheckExists();
+  status =
+      WithContext(status, "stopped, but must be cancelled again or deleted");
+  const absl::MutexLock lock(&mutex_);
+  job_.mutable_progress()->set_stage(std::string(status.message()));
+  return status;
 }
 
 absl::Status Job::Delete() {
+  halt_.request_stop();  // Its runner may hold the lock, while it reads.
   {
     const absl::MutexLock change_lock(&change_mutex_);
     documents_.reset();
-    PromiseDisk(0);
+    disk_.reset();
     const absl::MutexLock lock(&mutex_);
     deleted_ = true;
   }
@@ -228,7 +244,7 @@ absl::Status Job::End(const v1::Job& outcome) {
   *job.mutable_end_time() = ToProto(absl::Now());
   RETURN_IF_ERROR(Change(job));
   documents_.reset();
-  PromiseDisk(0);
+  disk_.reset();
   // What is left is removed when the job is next opened.
   folder_.Tidy(job.state()).IgnoreError();
   return absl::OkStatus();
@@ -255,13 +271,9 @@ absl::Status Job::CheckExists() const {
 }
 
 absl::Status Job::OpenDocuments() {
-  ASSIGN_OR_RETURN(documents_,
-                   DocumentStore::Open(folder_.documents(), limits_));
+  ASSIGN_OR_RETURN(documents_, DocumentStore::Open(folder_.documents(), limits_,
+                                                   halt_.get_token()));
   return absl::OkStatus();
-}
-
-void Job::PromiseDisk(uint64_t bytes) {
-  engine_.promised_disk_bytes += bytes - std::exchange(promised_disk_, bytes);
 }
 
 void Job::CountDocuments() {

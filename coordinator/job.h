@@ -50,9 +50,9 @@ class Job {
   // Saves a new job that is still uploading.
   absl::Status SaveUpload();
 
-  // Takes a queued job to a final state, on the calling thread. While the disk
-  // is full, it waits. If `stop` is requested, the job stays queued on the
-  // disk.
+  // Takes a queued job to a final state, on the calling thread. While disk or
+  // memory is short, it waits. If `stop` is requested, the job stays queued on
+  // the disk.
   void Run(const std::stop_token& stop);
 
  private:
@@ -60,7 +60,6 @@ class Job {
       Engine& engine);
 
   absl::Status OpenDocuments() ABSL_EXCLUSIVE_LOCKS_REQUIRED(change_mutex_);
-  void PromiseDisk(uint64_t bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(change_mutex_);
   void CountDocuments() ABSL_EXCLUSIVE_LOCKS_REQUIRED(change_mutex_);
   absl::Status Change(const v1::Job& job)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(change_mutex_);
@@ -80,7 +79,7 @@ class Job {
   // Held across the I/O of a change, which readers then need not wait for.
   absl::Mutex change_mutex_ ABSL_ACQUIRED_BEFORE(mutex_);
   std::shared_ptr<DocumentStore> documents_ ABSL_GUARDED_BY(change_mutex_);
-  uint64_t promised_disk_ ABSL_GUARDED_BY(change_mutex_) = 0;
+  DiskBudget::Promise disk_ ABSL_GUARDED_BY(change_mutex_);
 
   mutable absl::Mutex mutex_;
   v1::Job job_ ABSL_GUARDED_BY(mutex_);

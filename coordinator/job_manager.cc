@@ -206,8 +206,14 @@ absl::StatusOr<v1::ListJobsResponse> JobManager::List(
 }
 
 absl::Status JobManager::Delete(const std::string& name) {
+  return DeleteIf(name, [](const Job& /*job*/) { return true; });
+}
+
+absl::Status JobManager::DeleteIf(
+    const std::string& name, absl::FunctionRef<bool(const Job&)> unwanted) {
   return WithClaim(name, [&]() -> absl::Status {
     ASSIGN_OR_RETURN(const std::shared_ptr<Job> job, Find(name));
+    if (!unwanted(*job)) return absl::OkStatus();
     RETURN_IF_ERROR(job->Delete());
     Log(Level::kInfo, "job_deleted", {{"job", name}});
     const absl::MutexLock lock(&mutex_);
@@ -219,21 +225,22 @@ absl::Status JobManager::Delete(const std::string& name) {
 }
 
 void JobManager::Expire(absl::Time now) {
+  const auto too_old = [&](const Job& job) {
+    const v1::Job::State state = job.state();
+    const absl::Duration age = now - job.change_time();
+    return IsFinal(state) ? age > limits_.keep_finished
+                          : state == v1::Job::STATE_UPLOADING &&
+                                age > limits_.keep_idle_upload;
+  };
   std::vector<std::string> expired;
   {
     const absl::MutexLock lock(&mutex_);
     for (const auto& [name, job] : by_name_) {
-      const v1::Job::State state = job->state();
-      const absl::Duration age = now - job->change_time();
-      if (IsFinal(state) ? age > limits_.keep_finished
-                         : state == v1::Job::STATE_UPLOADING &&
-                               age > limits_.keep_idle_upload) {
-        expired.push_back(name);
-      }
+      if (too_old(*job)) expired.push_back(name);
     }
   }
-  // Any that cannot be deleted now is tried again next time.
-  for (const std::string& name : expired) Delete(name).IgnoreError();
+  // One may have been started since. Any error is tried again next time.
+  for (const std::string& name : expired) DeleteIf(name, too_old).IgnoreError();
 }
 
 std::map<v1::Job::State, size_t> JobManager::CountByState() const {

@@ -14,6 +14,7 @@
 #include "absl/container/btree_map.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
@@ -64,6 +65,8 @@ class JobManager {
   absl::StatusOr<std::shared_ptr<Job>> Receive(const JobFolder& folder,
                                                JobRecord record,
                                                DocumentMessages documents);
+  absl::Status DeleteIf(const std::string& name,
+                        absl::FunctionRef<bool(const Job&)> unwanted);
   absl::Status CheckRoom();
   void Register(const std::shared_ptr<Job>& job);
   void Enqueue(std::shared_ptr<Job> job);

@@ -1,12 +1,10 @@
 #include "coordinator/job_plan.h"
 
 #include <algorithm>
-#include <filesystem>
-#include <system_error>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/message.h"
-#include "core/base/status_macros.h"
+#include "core/base/parallel.h"
 #include "rpc/time.h"
 
 namespace docdyn {
@@ -81,20 +79,22 @@ v1::Estimate EstimateJob(const JobPlan& plan) {
 }  // namespace
 
 JobPlan JobPlan::Make(const DocumentStore& documents,
-                      const AnalysisOptions& options) {
+                      const AnalysisOptions& options, int threads) {
   JobPlan plan;
-  for (const auto& [name, index] : documents.clusters()) {
-    const size_t size = index.documents.size();
-    const ClusterCost cost =
-        EstimateCost(size, index.text_bytes, options, index.longest_text_bytes);
-    plan.clusters.push_back(
-        {.name = name,
-         .documents = size,
-         .cost = cost,
-         .task_bytes = index.text_bytes + index.other_bytes +
-                       cost.matrix_bytes + size * kResultBytesPerDocument});
-    plan.seconds += plan.clusters.back().seconds();
-  }
+  WithThreads(threads, [&] {
+    for (const auto& [name, index] : documents.clusters()) {
+      const size_t size = index.documents.size();
+      const ClusterCost cost = EstimateCost(size, index.text_bytes, options,
+                                            index.longest_text_bytes);
+      plan.clusters.push_back(
+          {.name = name,
+           .documents = size,
+           .cost = cost,
+           .task_bytes = index.text_bytes + index.other_bytes +
+                         cost.matrix_bytes + size * kResultBytesPerDocument});
+      plan.seconds += plan.clusters.back().seconds();
+    }
+  });
   for (ClusterPlan& cluster : plan.clusters) {
     cluster.sharded = NeedsSharding(cluster, plan.seconds);
   }
@@ -102,9 +102,14 @@ JobPlan JobPlan::Make(const DocumentStore& documents,
   return plan;
 }
 
-absl::Status CheckMemory(const JobPlan& plan, uint64_t memory_bytes) {
-  const uint64_t needed = EstimateJob(plan).memory_bytes();
-  if (needed <= memory_bytes) return absl::OkStatus();
+absl::StatusOr<v1::Estimate> AdmitJob(const JobPlan& plan,
+                                      uint64_t memory_bytes) {
+  if (plan.clusters.empty()) {
+    return absl::InvalidArgumentError("there are no documents");
+  }
+  v1::Estimate estimate = EstimateJob(plan);
+  const uint64_t needed = estimate.memory_bytes();
+  if (needed <= memory_bytes) return estimate;
   const ClusterPlan& largest = *std::ranges::max_element(
       plan.clusters, {},
       [](const ClusterPlan& cluster) { return cluster.cost.memory_bytes; });
@@ -112,28 +117,6 @@ absl::Status CheckMemory(const JobPlan& plan, uint64_t memory_bytes) {
       "cluster ", Quoted(largest.name), " of ", largest.documents,
       " documents needs ", FormatBytes(needed), " of memory (", needed,
       " bytes), and the limit is ", FormatBytes(memory_bytes)));
-}
-
-absl::StatusOr<v1::Estimate> AdmitJob(const DocumentStore& documents,
-                                      const AnalysisOptions& options,
-                                      uint64_t memory_bytes, const Path& folder,
-                                      uint64_t promised) {
-  if (documents.size() == 0) {
-    return absl::InvalidArgumentError("there are no documents");
-  }
-  const JobPlan plan = JobPlan::Make(documents, options);
-  RETURN_IF_ERROR(CheckMemory(plan, memory_bytes));
-  v1::Estimate estimate = EstimateJob(plan);
-  std::error_code error;
-  const uint64_t free_bytes = std::filesystem::space(folder, error).available;
-  RETURN_IF_ERROR(FileError(error.value(), "measure", folder));
-  if (estimate.disk_bytes() + promised <= free_bytes) return estimate;
-  return absl::ResourceExhaustedError(absl::StrCat(
-      "the job needs ", FormatBytes(estimate.disk_bytes()), " of disk, and ",
-      FormatBytes(free_bytes), " is free",
-      promised == 0 ? ""
-                    : absl::StrCat(", of which unfinished jobs need ",
-                                   FormatBytes(promised))));
 }
 
 }  // namespace docdyn

@@ -9,7 +9,6 @@
 #include "coordinator/document_store.h"
 #include "core/analysis/estimate.h"
 #include "core/analysis/options.h"
-#include "core/base/file.h"
 #include "docdyn/v1/job.pb.h"
 
 namespace docdyn {
@@ -28,8 +27,9 @@ struct ClusterPlan {
 
 // How a job's work is divided, from the sizes of its clusters alone.
 struct JobPlan {
+  // The `threads` of the central fit change only the memory that it needs.
   static JobPlan Make(const DocumentStore& documents,
-                      const AnalysisOptions& options);
+                      const AnalysisOptions& options, int threads);
 
   std::vector<ClusterPlan> clusters;  // In the order of their names.
   // The indexes of the clusters that are not sharded, task by task.
@@ -37,17 +37,10 @@ struct JobPlan {
   double seconds = 0;  // Of one core, for all of it.
 };
 
-// RESOURCE_EXHAUSTED, naming the cluster, if a job needs more than
-// `memory_bytes`.
-absl::Status CheckMemory(const JobPlan& plan, uint64_t memory_bytes);
-
-// Estimates a job before any work, and checks its memory. One with no documents
-// is INVALID_ARGUMENT. One that needs more than is free on the disk that holds
-// `folder`, less what is `promised` to other jobs, is RESOURCE_EXHAUSTED.
-absl::StatusOr<v1::Estimate> AdmitJob(const DocumentStore& documents,
-                                      const AnalysisOptions& options,
-                                      uint64_t memory_bytes, const Path& folder,
-                                      uint64_t promised = 0);
+// Estimates a job before any work, and refuses one with no documents. One that
+// needs more than `memory_bytes` is RESOURCE_EXHAUSTED.
+absl::StatusOr<v1::Estimate> AdmitJob(const JobPlan& plan,
+                                      uint64_t memory_bytes);
 
 }  // namespace docdyn
 

@@ -9,7 +9,7 @@
 namespace docdyn {
 
 absl::StatusOr<std::unique_ptr<Journal>> Journal::Open(
-    const Path& path, absl::string_view version) {
+    const Path& path, absl::string_view version, const std::stop_token& stop) {
   const std::string version_key = "version";
   auto journal = absl::WrapUnique(new Journal());
   bool outdated = false;
@@ -19,7 +19,7 @@ absl::StatusOr<std::unique_ptr<Journal>> Journal::Open(
     journal->places_.emplace(record.key, place);
     return absl::OkStatus();
   };
-  ASSIGN_OR_RETURN(journal->log_, RecordLog::Open(path, index));
+  ASSIGN_OR_RETURN(journal->log_, RecordLog::Open(path, index, stop));
   if (outdated) {
     RETURN_IF_ERROR(RemoveAll(path));
     return Open(path, version);

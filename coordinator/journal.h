@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <stop_token>
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
@@ -24,7 +25,8 @@ class Journal {
  public:
   // Work that was recorded under another `version` is dropped.
   static absl::StatusOr<std::unique_ptr<Journal>> Open(
-      const Path& path, absl::string_view version);
+      const Path& path, absl::string_view version,
+      const std::stop_token& stop = {});
 
   // Returns whether the value was recorded. An error closes the journal.
   bool Put(const std::string& key, absl::string_view value);

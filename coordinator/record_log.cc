@@ -34,11 +34,13 @@ uint64_t EndOf(RecordLog::Place place) {
 
 }  // namespace
 
-absl::StatusOr<RecordLog> RecordLog::Open(const Path& path, Visitor visit) {
+absl::StatusOr<RecordLog> RecordLog::Open(const Path& path, Visitor visit,
+                                          const std::stop_token& stop) {
   ASSIGN_OR_RETURN(File file, File::Open(path, O_RDWR | O_CREAT, 0600));
   ASSIGN_OR_RETURN(const uint64_t size, file.Size());
   RecordLog log(std::move(file));
   while (log.end_ + sizeof(RecordHeader) <= size) {
+    if (stop.stop_requested()) return absl::CancelledError();
     RecordHeader header;
     RETURN_IF_ERROR(log.file_.ReadAt(
         log.end_, {reinterpret_cast<char*>(&header), sizeof(header)}));

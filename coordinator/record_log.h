@@ -2,6 +2,7 @@
 #define DOCDYN_COORDINATOR_RECORD_LOG_H_
 
 #include <cstdint>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -38,8 +39,9 @@ class RecordLog {
   using Visitor = absl::FunctionRef<absl::Status(OwnedRecord, Place)>;
 
   // Opens or creates a log, and shows each sound record to `visit`. The first
-  // unsound one is cut off with all that follow it.
-  static absl::StatusOr<RecordLog> Open(const Path& path, Visitor visit);
+  // unsound one is cut off with all that follow it. CANCELLED on `stop`.
+  static absl::StatusOr<RecordLog> Open(const Path& path, Visitor visit,
+                                        const std::stop_token& stop = {});
 
   // Appends all of `records`, each under 4 GB, or on an error none.
   absl::StatusOr<std::vector<Place>> Append(absl::Span<const Record> records);

@@ -24,10 +24,11 @@ inline constexpr int kMaxTaskLosses = 6;
 // known by their index in the plan.
 struct RunState {
   RunState(std::shared_ptr<const DocumentStore> documents,
-           const AnalysisOptions& options, std::unique_ptr<Journal> journal)
+           const AnalysisOptions& options, JobPlan plan,
+           std::unique_ptr<Journal> journal)
       : documents(std::move(documents)),
         options(options),
-        plan(JobPlan::Make(*this->documents, options)),
+        plan(std::move(plan)),
         journal(std::move(journal)) {}
 
   // The journal's keys.

@@ -79,7 +79,7 @@ std::optional<Scheduler::TaskId> Scheduler::Assign(WorkerId worker,
                        task.backups);
   leased_.emplace(task.due, *id);
   ++task.leases;
-  holder.leases.push_back({*id, task.traits.seconds, task.losses > 0});
+  holder.leases.push_back({*id, task.traits.seconds, task.suspect()});
   idle_slots_ -= idle;
   return id;
 }
@@ -104,7 +104,7 @@ bool Scheduler::Fail(WorkerId worker, TaskId task) {
 
 absl::btree_set<Scheduler::Turn>& Scheduler::QueueOf(const Task& task) {
   Job& job = jobs_.at(task.traits.job);
-  return task.losses > 0 ? job.pending_suspects : job.pending;
+  return task.suspect() ? job.pending_suspects : job.pending;
 }
 
 void Scheduler::Enqueue(TaskId id) {
@@ -145,7 +145,7 @@ std::optional<Scheduler::TaskId> Scheduler::TakeOverdue(WorkerId worker,
     const auto [due, id] = entry;  // A copy, as the entry may be erased.
     if (due > now) break;
     Task& task = tasks_.at(id);
-    if (Holds(worker, id) || (task.losses > 0 && !allow_suspect)) continue;
+    if (Holds(worker, id) || (task.suspect() && !allow_suspect)) continue;
     leased_.erase({due, id});
     ++task.backups;
     ++backup_count_;

@@ -22,10 +22,10 @@ namespace docdyn {
 //   for each, so that it never waits for the next.
 // * A task that is overdue gets a backup on an idle worker. The first result
 //   counts.
-// * A task that was running when its worker was lost is a suspect. No worker
-//   holds two, so one that kills workers takes no other down with it. It goes
-//   to a worker whose last task succeeded, if there is one, so that one faulty
-//   machine cannot condemn it.
+// * A task that was running on two workers when they were lost is a suspect. No
+//   worker holds two, so one that kills workers takes no other down with it. It
+//   goes to a worker whose last task succeeded, if there is one, so that one
+//   faulty machine cannot condemn it.
 class Scheduler {
  public:
   // Each is chosen by the caller and never used again.
@@ -71,6 +71,8 @@ class Scheduler {
   using Turn = std::tuple<bool /*not urgent*/, TaskId>;
 
   struct Task {
+    bool suspect() const { return losses >= 2; }
+
     TaskTraits traits;
     int leases = 0;  // It is pending while it has none.
     int losses = 0;

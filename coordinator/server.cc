@@ -85,6 +85,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
 }
 
 absl::Status Server::Listen(const ServerOptions& options) {
+  KeepGrpcRunning();
   ASSIGN_OR_RETURN(const auto credentials, Credentials(options));
   job_service_ = MakeJobService(client_gate_, *jobs_);
   worker_service_ = MakeWorkerService(worker_gate_, engine_.dispatcher);
@@ -116,6 +117,7 @@ absl::Status Server::Listen(const ServerOptions& options) {
 
 Server::~Server() {
   stopping_.Notify();
+  engine_.dispatcher.BeginShutdown();
   // Every call can be repeated, so none is waited for.
   if (server_ != nullptr) server_->Shutdown(std::chrono::system_clock::now());
 }

@@ -144,7 +144,8 @@ std::vector<NamedMatrix> ShardedCluster::Matrices(
 }
 
 TilePlan::TileReader ShardedCluster::ReaderOf(size_t matrix) const {
-  return [this, matrix](size_t tile) {
+  return [this, matrix](size_t tile) -> absl::StatusOr<std::string> {
+    RETURN_IF_ERROR(state_->journal->status());  // The run may have stopped.
     auto result = state_->journal->Get(RunState::TileKey(index_, matrix, tile));
     // The fault is the disk's, and must not be recorded as the cluster's.
     if (!result.ok()) state_->journal->Close(result.status());

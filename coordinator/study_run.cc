@@ -119,11 +119,8 @@ absl::Status StudyRun::ShardAhead() {
 }
 
 absl::Status StudyRun::Shard(size_t cluster) {
-  const ClusterPlan& plan = PlanOf(cluster);
+  const uint64_t memory_bytes = PlanOf(cluster).cost.preparation_bytes;
   std::shared_ptr<const ShardedCluster>& sharded = ahead_.emplace_back();
-  // The texts, their tokens, and the tokens again in blocks.
-  const uint64_t memory_bytes =
-      3 * state_->documents->clusters().at(plan.name).text_bytes;
   return RunCentrally(cluster, memory_bytes, [&]() -> absl::Status {
     const ProgressFn progress = [this](double /*fraction*/) {
       return Report("preparing texts");
@@ -171,7 +168,9 @@ absl::Status StudyRun::Write(size_t cluster, const ShardedCluster* sharded) {
   for (const Analysis::Matrix& matrix : analysis.matrices) {
     matrices.push_back({matrix.name, MatrixStream::Of(matrix.distances)});
   }
-  if (sharded != nullptr && analysis.result.status.ok()) {
+  if (PlanOf(cluster).sharded && analysis.result.status.ok()) {
+    // It was fitted before a restart, so only memory can have failed it since.
+    if (sharded == nullptr) return OutOfMemory();
     matrices = sharded->Matrices([this] { return Report("writing results"); });
   }
   absl::Status status;
@@ -258,12 +257,13 @@ absl::Status StudyRun::Report(absl::string_view stage, double partial_seconds) {
 }  // namespace
 
 absl::StatusOr<v1::Job> RunStudy(Engine& engine, const StudySpec& spec) {
-  ASSIGN_OR_RETURN(std::unique_ptr<Journal> journal,
-                   Journal::Open(spec.journal, AlgorithmVersion()));
-  auto state = std::make_shared<RunState>(spec.documents, spec.options,
-                                          std::move(journal));
+  JobPlan plan = JobPlan::Make(*spec.documents, spec.options, engine.threads);
   // The limit may have been lowered since the job was accepted.
-  RETURN_IF_ERROR(CheckMemory(state->plan, engine.memory.total()));
+  RETURN_IF_ERROR(AdmitJob(plan, engine.memory.total()).status());
+  ASSIGN_OR_RETURN(std::unique_ptr<Journal> journal,
+                   Journal::Open(spec.journal, AlgorithmVersion(), spec.stop));
+  auto state = std::make_shared<RunState>(spec.documents, spec.options,
+                                          std::move(plan), std::move(journal));
   try {
     return StudyRun(engine, spec, std::move(state)).Run();
   } catch (const std::bad_alloc&) {

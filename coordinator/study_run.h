@@ -4,7 +4,6 @@
 // The one pipeline, from stored documents to result files, that both the
 // coordinator and a local run go through.
 
-#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -12,6 +11,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "coordinator/disk_budget.h"
 #include "coordinator/dispatcher.h"
 #include "coordinator/document_store.h"
 #include "coordinator/memory_budget.h"
@@ -28,8 +28,7 @@ struct Engine {
 
   const int threads;  // For tokenising and fitting a sharded cluster.
   MemoryBudget memory;
-  // The disk that accepted jobs are estimated to need before they end.
-  std::atomic<uint64_t> promised_disk_bytes = 0;
+  DiskBudget disk;
   Dispatcher dispatcher;
 };
 
@@ -51,8 +50,8 @@ struct StudySpec {
   std::function<bool()> help;
 };
 
-// Returns those fields of a job that say how it succeeded. An error is for
-// want of disk or memory: a cluster that fails is only a part of the results.
+// Returns those fields of a job that say how it succeeded. An error is the
+// machine's, or a stop: a cluster that fails is only a part of the results.
 absl::StatusOr<v1::Job> RunStudy(Engine& engine, const StudySpec& spec);
 
 }  // namespace docdyn

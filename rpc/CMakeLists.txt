@@ -1,20 +1,22 @@
 find_package(OpenSSL REQUIRED)
 
 # Two builds of one release may still differ in what they compute.
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     ${PROJECT_SOURCE_DIR}/core/*.cc ${PROJECT_SOURCE_DIR}/core/*.h)
+set(patterns core/*.cc core/*.h rpc/*_messages.cc worker/task_runner.cc
+             coordinator/job_plan.cc)
+list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 add_custom_command(
   OUTPUT source_digest.cc
-  COMMAND ${CMAKE_COMMAND} "-DSOURCES=${core_sources}" -DOUTPUT=source_digest.cc
+  COMMAND ${CMAKE_COMMAND} "-DSOURCES=${sources}" -DOUTPUT=source_digest.cc
           -P ${PROJECT_SOURCE_DIR}/cmake/SourceDigest.cmake
-  DEPENDS ${core_sources}
+  DEPENDS ${sources}
   VERBATIM)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/source_digest.cc
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 docdyn_library(rpc
-  SOURCES address.cc block_cache.cc connection.cc input_messages.cc log.cc
-          protocol.cc result_messages.cc source_digest.cc token.cc
+  SOURCES address.cc block_cache.cc connection.cc input_messages.cc listener.cc
+          log.cc protocol.cc result_messages.cc source_digest.cc token.cc
   PUBLIC absl::cleanup absl::synchronization docdyn::analysis docdyn::proto
   PRIVATE OpenSSL::Crypto)
 

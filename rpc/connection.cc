@@ -3,7 +3,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "grpc/grpc.h"
 #include "grpcpp/create_channel.h"
+#include "rpc/listener.h"
 #include "rpc/protocol.h"
 
 namespace docdyn {
@@ -24,6 +26,8 @@ grpc::ChannelArguments ChannelSettings(const Address& address) {
 
 }  // namespace
 
+void KeepGrpcRunning() { grpc_init(); }
+
 absl::StatusOr<Connection> Connection::Open(const ConnectionOptions& options,
                                             Role role) {
   Connection connection;
@@ -41,6 +45,7 @@ absl::StatusOr<Connection> Connection::Open(const ConnectionOptions& options,
     connection.token_is_own_ = true;
   }
 
+  KeepGrpcRunning();
   grpc::SslCredentialsOptions tls;
   if (!options.tls_ca.empty()) {
     ASSIGN_OR_RETURN(tls.pem_root_certs, ReadFile(options.tls_ca));

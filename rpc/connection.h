@@ -22,6 +22,10 @@ namespace docdyn {
 inline constexpr int kKeepaliveMillis = 10'000;
 inline constexpr int kKeepaliveTimeoutMillis = 20'000;
 
+// Keeps gRPC running until the process ends. Shutting it down would wait for a
+// thread that, once a write has blocked, polls for ten seconds at a time.
+void KeepGrpcRunning();
+
 struct ConnectionOptions {
   std::string address = kDefaultAddress;
   // By default, as GivenToken says, and failing that OwnToken on loopback.
@@ -29,7 +33,7 @@ struct ConnectionOptions {
   // The certificates to trust. By default TLS is used beyond loopback, with the
   // system's.
   Path tls_ca;
-  // Uses no TLS and needs no token.
+  // Uses TLS only with `tls_ca`, and needs no token.
   bool insecure = false;
 };
 

@@ -185,7 +185,7 @@ void AddConnectionFlags(CLI::App& parser, Role role,
                         "The certificate to trust, in place of the system's"),
       "FILE");
   add(parser.add_flag("--insecure", options.insecure,
-                      "Use no TLS, and a token only if one is given"),
+                      "Use TLS and a token only if they are given"),
       "");
 }
 

@@ -9,7 +9,7 @@ namespace docdyn {
 
 std::string AlgorithmVersion() {
   return absl::StrCat(Version(), " (Unicode ", UnicodeVersion(), ", source ",
-                      CoreSourceDigest(), ")");
+                      SourceDigest(), ")");
 }
 
 uint64_t ResultChecksum(const wire::TaskResult& result) {

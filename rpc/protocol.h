@@ -30,8 +30,8 @@ struct Assignment {
   std::vector<Block> blocks;
 };
 
-// Names the source of core/ that this program was built from.
-const char* CoreSourceDigest();
+// Names the source that decides what this program computes.
+const char* SourceDigest();
 
 // Programs with equal versions compute equal results.
 std::string AlgorithmVersion();

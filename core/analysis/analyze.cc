@@ -163,9 +163,9 @@ class PreparedCluster::Analysis {
     }
     const std::vector<VagueDate> vague = FindVagueDates(result_.documents);
     for (const VagueDate& date : vague) known[date.text].reset();
-    ASSIGN_OR_RETURN(timeline_,
-                     chronology.Timeline(root_, cluster_.root_is_named_, known, vague,
-                                         PartOf(progress, walk_share, 1)));
+    ASSIGN_OR_RETURN(
+        timeline_, chronology.Timeline(root_, cluster_.root_is_named_, known,
+                                       vague, PartOf(progress, walk_share, 1)));
     const std::vector<bool> fragments = FindFragments(texts_, timeline_);
     for (size_t i = 0; i < timeline_.size(); ++i) {
       result_.documents[i].placement = timeline_[i];

@@ -55,7 +55,8 @@ ClusterCost EstimateCost(size_t documents, uint64_t text_bytes,
   uint64_t held = text_bytes / kShortWordBytes * sizeof(Token) +
                   documents * (kBytesPerDocument +
                                kBytesPerRanking * options.methods.size());
-  uint64_t stage = text_bytes * kTokenizeBytesPerByte;
+  uint64_t preparation = text_bytes * kTokenizeBytesPerByte;
+  uint64_t stage = 0;
   const auto add_stage = [&](uint64_t bytes) {
     stage = std::max(stage, bytes);
   };
@@ -86,10 +87,11 @@ ClusterCost EstimateCost(size_t documents, uint64_t text_bytes,
   if (summary_bytes > 0) {
     seconds_per_word += kSummarySecondsPerWord;
     held += 2 * summary_bytes;
-    add_stage(text_bytes * (kTokenizeBytesPerByte + kSummaryBytesPerByte));
+    preparation += text_bytes * kSummaryBytesPerByte;
   }
   cost.other_seconds += seconds_per_word * static_cast<double>(words);
-  cost.memory_bytes = held + stage;
+  cost.preparation_bytes = held + preparation;
+  cost.memory_bytes = held + std::max(preparation, stage);
   return cost;
 }
 

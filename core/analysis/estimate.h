@@ -12,9 +12,11 @@ namespace docdyn {
 struct ClusterCost {
   double distance_seconds = 0;
   double other_seconds = 0;
-  // At its peak in PreparedCluster, with a matrix: an upper bound for prose.
+  // At its peak in PreparedCluster, with a matrix, on AvailableThreads(): an
+  // upper bound for prose.
   uint64_t memory_bytes = 0;
-  uint64_t matrix_bytes = 0;  // Of all its matrices, as stored.
+  uint64_t preparation_bytes = 0;  // The same, before it has a matrix.
+  uint64_t matrix_bytes = 0;       // Of all its matrices, as stored.
 };
 
 // From a cluster's size alone, so that it is known before any work.

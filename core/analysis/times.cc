@@ -104,7 +104,8 @@ std::vector<VagueDate> FindVagueDates(
     const std::optional<Timestamp>& time = documents[i].metadata.time;
     if (!time || time->precision == Precision::kInstant) continue;
     const Period period = PeriodOf(*time, time->precision);
-    if (divided.contains(period)) vague.push_back({i, period.first, period.second});
+    if (divided.contains(period))
+      vague.push_back({i, period.first, period.second});
   }
   return vague;
 }

@@ -30,7 +30,6 @@ class Panel {
   Panel(const Panel&) = delete;
   Panel& operator=(const Panel&) = delete;
 
-
   void Compare(absl::Span<const Row> rows, KernelMemory& memory);
 
  private:

@@ -77,13 +77,15 @@ Tsv ComparisonsTable(absl::Span<const GroupSummary> groups) {
 }  // namespace
 
 std::vector<std::string> TableFileNames() {
-  return {kClustersTable, kComparisonsTable, kEvaluationTable, kGroupsTable,
-          kRankingsTable, kSentencesTable, kSummaryTable, kTimelineTable, kTreesTable};
+  return {kClustersTable, kComparisonsTable, kEvaluationTable,
+          kGroupsTable,   kRankingsTable,    kSentencesTable,
+          kSummaryTable,  kTimelineTable,    kTreesTable};
 }
 
 std::string TreeFileName(const std::string& key, Method method) {
   return absl::StrCat(kTreesFolder, "/", key,
-                      method.sentences > 0 ? "." + MethodName(method) : "", ".nwk");
+                      method.sentences > 0 ? "." + MethodName(method) : "",
+                      ".nwk");
 }
 
 StudyTables::StudyTables(const Path& folder, StudyInfo info)
@@ -179,7 +181,8 @@ absl::Status StudyTables::AddTrees(const ClusterResult& result,
   for (const auto& [method, fit] : result.trees) {
     const std::string file = TreeFileName(key, method);
     RETURN_IF_ERROR(WriteFile(folder_ / file, FormatNewick(fit.tree, ids)));
-    trees_->Row(result.name, MethodName(method), file, fit.quality.sum_of_squares,
+    trees_->Row(result.name, MethodName(method), file,
+                fit.quality.sum_of_squares,
                 fit.quality.average_percent_standard_deviation,
                 fit.quality.percent_deviation);
   }

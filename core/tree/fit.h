@@ -68,8 +68,8 @@ absl::StatusOr<FittedTree> FitLengths(const AnyMatrix& distances,
                                       const FitOptions& options,
                                       const ProgressFn& progress);
 
-// The memory that FitTree takes besides its input, and about how many seconds
-// of one core.
+// The memory that FitTree takes besides its input, if it runs on
+// AvailableThreads(), and about how many seconds of one core.
 uint64_t EstimateFitBytes(size_t texts);
 double EstimateFitSeconds(size_t texts, const FitOptions& options);
 

@@ -1,6 +1,6 @@
 docdyn_test(engine
-  SOURCES document_store_test.cc record_log_test.cc scheduler_test.cc
-          simulation_test.cc study_run_test.cc
+  SOURCES disk_budget_test.cc document_store_test.cc record_log_test.cc
+          scheduler_test.cc simulation_test.cc study_run_test.cc
   LIBRARIES docdyn::engine docdyn::worker docdyn_study_support)
 
 docdyn_test(service

@@ -63,7 +63,7 @@ TEST_F(DocumentStoreTest, RefusesWhatPassesALimit) {
 TEST_F(DocumentStoreTest, AJobIsRefusedWithTheMemoryThatItNeeds) {
   const auto store = Open();
   const auto admit = [&](uint64_t memory) {
-    return AdmitJob(*store, WithMethods({}), memory, folder_.path());
+    return AdmitJob(JobPlan::Make(*store, WithMethods({}), 1), memory);
   };
   EXPECT_ERROR(admit(UINT64_MAX), kInvalidArgument, "no documents");
   ASSERT_OK(store->Append(0, Part(0, 6)));

@@ -91,13 +91,10 @@ TEST_F(JobManagerTest, LimitsUnfinishedJobsAndExpiresOldOnes) {
   EXPECT_OK(jobs_->Find(waiting.name()));
 }
 
-TEST_F(JobManagerTest, DiskIsPromisedToAJobUntilItEnds) {
+TEST_F(JobManagerTest, AJobIsRefusedTheDiskThatOthersWerePromised) {
   ASSERT_OK(Open());
-  ASSERT_OK_AND_ASSIGN(const v1::Job job, Create(false));
-  EXPECT_EQ(engine_.promised_disk_bytes, job.estimate().disk_bytes());
-  ASSERT_OK(jobs_->Find(job.name()).value()->Cancel());
-  EXPECT_EQ(engine_.promised_disk_bytes, 0);
-  engine_.promised_disk_bytes = std::filesystem::space(data_).capacity;
+  const DiskBudget::Promise all =
+      engine_.disk.Renew({std::filesystem::space(data_).capacity});
   EXPECT_ERROR(Create(false), kResourceExhausted, "unfinished jobs need");
 }
 

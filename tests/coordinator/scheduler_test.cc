@@ -86,15 +86,17 @@ TEST_F(SchedulerTest, OnlyTasksThatWereRunningOnALostWorkerAreBlamed) {
   EXPECT_EQ(scheduler_.pending_count(), 1);
 }
 
-TEST_F(SchedulerTest, NoWorkerHoldsTwoSuspects) {
+TEST_F(SchedulerTest, NoWorkerHoldsTwoTasksThatWereLostTwice) {
   AddTasks(1, 0, 2);
-  scheduler_.AddWorker(1, 2);
-  Fill(1);
-  scheduler_.RemoveWorker(1, /*lost=*/true);
-  scheduler_.AddWorker(2, 2);
-  EXPECT_THAT(Fill(2), ElementsAre(0));
-  scheduler_.Complete(2, 0);
-  EXPECT_THAT(Fill(2), ElementsAre(1));
+  for (const int worker : {1, 2}) {
+    scheduler_.AddWorker(worker, 2);
+    EXPECT_THAT(Fill(worker), ElementsAre(0, 1));
+    scheduler_.RemoveWorker(worker, /*lost=*/true);
+  }
+  scheduler_.AddWorker(3, 2);
+  EXPECT_THAT(Fill(3), ElementsAre(0));
+  scheduler_.Complete(3, 0);
+  EXPECT_THAT(Fill(3), ElementsAre(1));
 }
 
 TEST_F(SchedulerTest, ASuspectWaitsForAWorkerThatHasSucceeded) {
@@ -102,6 +104,7 @@ TEST_F(SchedulerTest, ASuspectWaitsForAWorkerThatHasSucceeded) {
   scheduler_.AddWorker(2, 1);
   AddTasks(1, 0, 2);
   scheduler_.Complete(1, Fill(1).at(0));
+  scheduler_.Fail(2, Fill(2).at(0));
   scheduler_.Fail(2, Fill(2).at(0));
   scheduler_.AddWorker(3, 1);
   EXPECT_THAT(Fill(2), IsEmpty());

@@ -105,8 +105,9 @@ TEST_F(StudyRunTest, AClusterHasTheSameResultsShardedOrWhole) {
     }
     StudySpec spec = Spec(absl::StrCat("with-", others), documents);
     spec.options = WithMethods({"tree", "walk"});
-    ASSERT_EQ(JobPlan::Make(*spec.documents, spec.options).clusters[0].sharded,
-              others == 0);
+    ASSERT_EQ(
+        JobPlan::Make(*spec.documents, spec.options, 1).clusters[0].sharded,
+        others == 0);
     ASSERT_OK(RunStudy(engine_, spec));
     const ResultsFile file = ResultsFile::Open(spec.results).value();
     Analysis analysis = {.result = file.ReadCluster(0).value()};

@@ -8,6 +8,7 @@
 
 #include "rpc/address.h"
 #include "rpc/connection.h"
+#include "rpc/listener.h"
 #include "rpc/log.h"
 #include "rpc/token.h"
 #include "tests/support/study_support.h"

@@ -174,12 +174,12 @@ TEST_P(ChronologyOfSize, ReportsProgressAndCanBeCancelledAndResumed) {
   const auto& [corpus, source_index, words] = cluster.tokens();
   const Dates dates = EveryNthDate(size_, 7);
   std::vector<double> reports;
-  ASSERT_OK_AND_ASSIGN(
-      const auto wanted,
-      Chronology(corpus, words).Timeline(0, true, dates, {}, [&](double fraction) {
-        reports.push_back(fraction);
-        return absl::OkStatus();
-      }));
+  ASSERT_OK_AND_ASSIGN(const auto wanted,
+                       Chronology(corpus, words)
+                           .Timeline(0, true, dates, {}, [&](double fraction) {
+                             reports.push_back(fraction);
+                             return absl::OkStatus();
+                           }));
   EXPECT_TRUE(std::ranges::is_sorted(reports));
   EXPECT_GE(reports.front(), 0);
   EXPECT_LE(reports.back(), 1);
@@ -190,8 +190,9 @@ TEST_P(ChronologyOfSize, ReportsProgressAndCanBeCancelledAndResumed) {
     };
     EXPECT_ERROR(chronology.Timeline(0, true, dates, {}, cancel), kCancelled,
                  "stop");
-    ASSERT_OK_AND_ASSIGN(const auto resumed,
-                         chronology.Timeline(0, true, dates, {}, IgnoreProgress));
+    ASSERT_OK_AND_ASSIGN(
+        const auto resumed,
+        chronology.Timeline(0, true, dates, {}, IgnoreProgress));
     EXPECT_EQ(Positions(resumed), Positions(wanted));
   }
 }
