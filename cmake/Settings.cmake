@@ -42,3 +42,7 @@ if(DOCDYN_SANITIZE)
   add_compile_options(-fsanitize=${DOCDYN_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${DOCDYN_SANITIZE})
 endif()
+if(DOCDYN_SANITIZE STREQUAL thread)
+  # Protobuf's headers would lay their classes out unlike Debian's library does.
+  add_compile_options(-U__SANITIZE_THREAD__ -D_GLIBCXX_TSAN=1)
+endif()

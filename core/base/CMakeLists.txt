@@ -6,3 +6,9 @@ docdyn_library(base
   PRIVATE TBB::tbb)
 target_compile_definitions(docdyn_base
                            PRIVATE DOCDYN_VERSION="${PROJECT_VERSION}")
+if(DOCDYN_SANITIZE STREQUAL thread)
+  # It cannot see the locks that guard oneTBB's inline code, so is told instead.
+  set_source_files_properties(parallel.cc PROPERTIES
+    COMPILE_OPTIONS "-fno-sanitize=thread;-DDOCDYN_THREAD_SANITIZER"
+    SKIP_UNITY_BUILD_INCLUSION ON)
+endif()

@@ -9,7 +9,7 @@
 
 #include "core/base/resources.h"
 
-#ifdef __SANITIZE_THREAD__
+#ifdef DOCDYN_THREAD_SANITIZER
 #include <sanitizer/tsan_interface.h>
 #endif
 
@@ -39,7 +39,7 @@ class ScopedArena {
 // Orders what precedes each Signal before what follows a later Observe, for
 // ThreadSanitizer, which cannot see into Debian's oneTBB.
 struct Handover {
-#ifdef __SANITIZE_THREAD__
+#ifdef DOCDYN_THREAD_SANITIZER
   void Signal() { __tsan_release(this); }
   void Observe() { __tsan_acquire(this); }
 #else
