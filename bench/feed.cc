@@ -9,6 +9,9 @@
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <atomic>
+#include <cmath>
 #include <iostream>
 #include <memory>
 #include <string>
@@ -20,6 +23,7 @@
 #include "absl/time/clock.h"
 #include "client/client.h"
 #include "coordinator/server.h"
+#include "core/base/message.h"
 #include "core/base/resources.h"
 #include "core/base/status_macros.h"
 #include "docdyn/worker/v1/worker_service.grpc.pb.h"
@@ -33,6 +37,7 @@ namespace {
 
 constexpr int kWorkers = 64;
 constexpr int kSlots = 16;
+constexpr int kRuns = 5;
 // One tile in this many is really computed, to learn what they take.
 constexpr int kSampling = 37;
 
@@ -125,16 +130,29 @@ absl::Status Measure(const std::string& corpus, const Path& folder) {
   RETURN_IF_ERROR(TimeTiles(corpus, folder, 1, [&](const auto& reach) {
                     Rehearse(reach, rehearsal);
                   }).status());
+  std::atomic<uint64_t> task_bytes = 0;
+  std::atomic<uint64_t> result_bytes = 0;
   const auto replay = [&](const ConnectionOptions& reach) {
     Simulate(reach, kSlots, [&](const wire::Task& task) -> const std::string& {
-      return rehearsal.result_by_layout.at(task.tile().layout());
+      const std::string& result =
+          rehearsal.result_by_layout.at(task.tile().layout());
+      task_bytes += task.ByteSizeLong();
+      result_bytes += result.size();
+      return result;
     });
   };
-  ASSIGN_OR_RETURN(const double seconds,
-                   TimeTiles(corpus, folder, kWorkers, replay));
+  double best = INFINITY;
+  for (int run = 0; run < kRuns; ++run) {
+    ASSIGN_OR_RETURN(const double seconds,
+                     TimeTiles(corpus, folder, kWorkers, replay));
+    best = std::min(best, seconds);
+  }
   std::cout << absl::StrFormat(
+      "A run sends %s of tasks and %s of results.\n"
       "The tiles take %.0f s of one core, so it can feed %.0f cores.\n",
-      rehearsal.core_seconds, rehearsal.core_seconds / seconds);
+      FormatBytes(1.0 * task_bytes / kRuns),
+      FormatBytes(1.0 * result_bytes / kRuns), rehearsal.core_seconds,
+      rehearsal.core_seconds / best);
   return absl::OkStatus();
 }
 

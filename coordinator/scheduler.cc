@@ -67,7 +67,7 @@ std::optional<Scheduler::TaskId> Scheduler::Assign(WorkerId worker,
     held_seconds += lease.seconds;
     allow_suspect &= !lease.suspect;
   }
-  std::optional<TaskId> id = TakePending(allow_suspect);
+  std::optional<TaskId> id = TakePending(worker, allow_suspect);
   if (!id && idle) id = TakeOverdue(worker, allow_suspect, now);
   if (!id) return std::nullopt;
 
@@ -102,7 +102,7 @@ bool Scheduler::Fail(WorkerId worker, TaskId task) {
   return Release(task, /*blame=*/true);
 }
 
-absl::btree_set<Scheduler::Turn>& Scheduler::QueueOf(const Task& task) {
+Scheduler::Queue& Scheduler::QueueOf(const Task& task) {
   Job& job = jobs_.at(task.traits.job);
   return task.suspect() ? job.pending_suspects : job.pending;
 }
@@ -116,8 +116,9 @@ void Scheduler::Enqueue(TaskId id) {
   ++pending_count_;
 }
 
-std::optional<Scheduler::TaskId> Scheduler::TakePending(bool allow_suspect) {
-  absl::btree_set<Turn>* best_queue = nullptr;
+std::optional<Scheduler::TaskId> Scheduler::TakePending(WorkerId worker,
+                                                        bool allow_suspect) {
+  Queue* best_queue = nullptr;
   std::pair<double, JobId> best;
   for (auto& [id, job] : jobs_) {
     auto& queue = allow_suspect && !job.pending_suspects.empty()
@@ -130,12 +131,35 @@ std::optional<Scheduler::TaskId> Scheduler::TakePending(bool allow_suspect) {
     }
   }
   if (best_queue == nullptr) return std::nullopt;
-  const TaskId id = std::get<TaskId>(*best_queue->begin());
-  best_queue->erase(best_queue->begin());
+  Job& job = jobs_.at(best.second);
+  const Queue::iterator turn = Choose(worker, job, *best_queue);
+  const TaskId id = std::get<TaskId>(*turn);
+  best_queue->erase(turn);
   --pending_count_;
   virtual_time_ = std::max(virtual_time_, best.first);
-  jobs_.at(best.second).served += tasks_.at(id).traits.seconds;
+  job.served += tasks_.at(id).traits.seconds;
   return id;
+}
+
+Scheduler::Queue::iterator Scheduler::Choose(WorkerId worker, Job& job,
+                                             Queue& queue) const {
+  const auto patch_at = [&](Queue::iterator turn) {
+    return turn == queue.end()
+               ? kNoPatch
+               : tasks_.at(std::get<TaskId>(*turn)).traits.patch;
+  };
+  if (patch_at(queue.begin()) == kNoPatch) return queue.begin();
+  Bookmark& own = job.last_taken[worker];
+  auto turn = queue.lower_bound(own.turn);
+  if (patch_at(turn) != own.patch) {
+    Bookmark& begun = job.last_patch_begun;
+    turn = queue.lower_bound(begun.turn);
+    while (patch_at(turn) == begun.patch) ++turn;
+    if (patch_at(turn) == kNoPatch) turn = queue.begin();
+    begun = {*turn, patch_at(turn)};
+  }
+  own = {*turn, patch_at(turn)};
+  return turn;
 }
 
 std::optional<Scheduler::TaskId> Scheduler::TakeOverdue(WorkerId worker,

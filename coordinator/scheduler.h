@@ -20,6 +20,8 @@ namespace docdyn {
 // * Jobs take turns by the work that each has been given.
 // * A worker holds a task for each slot and, while there are plenty, one more
 //   for each, so that it never waits for the next.
+// * A worker stays with a patch of tasks that share their input, so that it is
+//   sent less. Workers are spread over the patches in turn.
 // * A task that is overdue gets a backup on an idle worker. The first result
 //   counts.
 // * A task that was running on two workers when they were lost is a suspect. No
@@ -33,11 +35,15 @@ class Scheduler {
   using TaskId = uint64_t;
   using WorkerId = uint64_t;
 
+  static constexpr uint32_t kNoPatch = 0;
+
   struct TaskTraits {
     JobId job = 0;
     double seconds = 0;   // About how long it takes.
     bool urgent = false;  // Goes before the job's other tasks.
     int max_losses = 1;   // It is given up at the last of these.
+    // Equal for tasks in a row that share their input.
+    uint32_t patch = kNoPatch;
   };
 
   // Among a job's tasks of one urgency, smaller ids go first.
@@ -69,7 +75,13 @@ class Scheduler {
  private:
   // Orders a job's pending tasks.
   using Turn = std::tuple<bool /*not urgent*/, TaskId>;
+  using Queue = absl::btree_set<Turn>;
 
+  // A task that has been handed out.
+  struct Bookmark {
+    Turn turn;
+    uint32_t patch = kNoPatch;
+  };
   struct Task {
     bool suspect() const { return losses >= 2; }
 
@@ -81,8 +93,10 @@ class Scheduler {
   };
   struct Job {
     absl::flat_hash_set<TaskId> tasks;
-    absl::btree_set<Turn> pending;
-    absl::btree_set<Turn> pending_suspects;
+    Queue pending;
+    Queue pending_suspects;
+    Bookmark last_patch_begun;
+    absl::flat_hash_map<WorkerId, Bookmark> last_taken;
     double served = 0;  // The virtual time of its next task.
   };
   struct Lease {
@@ -99,9 +113,10 @@ class Scheduler {
     absl::InlinedVector<Lease, 4> leases;
   };
 
-  absl::btree_set<Turn>& QueueOf(const Task& task);
+  Queue& QueueOf(const Task& task);
   void Enqueue(TaskId id);
-  std::optional<TaskId> TakePending(bool allow_suspect);
+  std::optional<TaskId> TakePending(WorkerId worker, bool allow_suspect);
+  Queue::iterator Choose(WorkerId worker, Job& job, Queue& queue) const;
   std::optional<TaskId> TakeOverdue(WorkerId worker, bool allow_suspect,
                                     double now);
   void DropLease(Worker& worker, TaskId id, bool succeeded);

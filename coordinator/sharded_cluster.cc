@@ -28,7 +28,8 @@ class ShardedCluster::TileWork : public Work {
   Scheduler::TaskTraits traits() const override {
     return {.seconds = tile().seconds,
             .urgent = true,
-            .max_losses = kMaxTaskLosses};
+            .max_losses = kMaxTaskLosses,
+            .patch = tile().patch};
   }
 
   std::optional<Assignment> Describe() const override {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
@@ -21,6 +22,10 @@ constexpr size_t kBlockWords = size_t{1} << 19;
 constexpr double kWantedTiles = 48;
 constexpr double kLeastTileSeconds = 0.008;
 constexpr double kMostTileSeconds = 1;
+
+// A large matrix is run in square patches, of this many panels a side.
+constexpr uint32_t kPatchPanels = 8;
+constexpr uint32_t kMostPanelsWithoutPatches = 32;
 
 }  // namespace
 
@@ -54,6 +59,23 @@ void TilePlan::CutPanelsAndBlocks() {
   }
 }
 
+// Long texts first, so that the quickest tiles end the run; and a panel's tiles
+// together, so that TileComputer seldom has to prepare another.
+std::vector<TilePlan::PanelPair> TilePlan::OrderPanelPairs() const {
+  const uint32_t count = panels_.size();
+  std::vector<PanelPair> pairs;
+  for (uint32_t lanes = count; lanes-- > 0;) {
+    for (uint32_t texts = count; texts-- > lanes;) {
+      const uint32_t patch =
+          1 + lanes / kPatchPanels * count + texts / kPatchPanels;
+      pairs.push_back(
+          {lanes, texts, count > kMostPanelsWithoutPatches ? patch : 0});
+    }
+  }
+  std::ranges::stable_sort(pairs, std::greater(), &PanelPair::patch);
+  return pairs;
+}
+
 void TilePlan::CutTiles() {
   std::vector<double> words_before = {0};
   for (size_t text = 0; text < texts_.size(); ++text) {
@@ -80,25 +102,21 @@ void TilePlan::CutTiles() {
   const double target =
       std::clamp(total / kWantedTiles, kLeastTileSeconds, kMostTileSeconds);
 
-  // Long texts first, so that the quickest tiles end the run; and a panel's
-  // tiles together, so that TileComputer seldom has to prepare another.
-  for (uint32_t lane_panel = panels_.size(); lane_panel-- > 0;) {
+  for (const auto [lane_panel, text_panel, patch] : OrderPanelPairs()) {
     const Range lanes = panels_[lane_panel];
-    for (size_t panel = panels_.size(); panel-- > lane_panel;) {
-      const Range texts = panels_[panel];
-      const double whole = seconds_of_all(lanes, texts);
-      const double share = whole / std::max(1.0, std::ceil(whole / target));
-      uint32_t end = texts.end;
-      double seconds = 0;
-      for (uint32_t text = end; text-- > texts.begin;) {
-        seconds += seconds_of(lanes, text);
-        // A panel's first text has no lanes before it, so is no tile alone.
-        const bool full = seconds >= share && text != lanes.begin + 1;
-        if (!full && text > texts.begin) continue;
-        AddTile({lane_panel, {text, end}}, seconds);
-        end = text;
-        seconds = 0;
-      }
+    const Range texts = panels_[text_panel];
+    const double whole = seconds_of_all(lanes, texts);
+    const double share = whole / std::max(1.0, std::ceil(whole / target));
+    uint32_t end = texts.end;
+    double seconds = 0;
+    for (uint32_t text = end; text-- > texts.begin;) {
+      seconds += seconds_of(lanes, text);
+      // A panel's first text has no lanes before it, so is no tile alone.
+      const bool full = seconds >= share && text != lanes.begin + 1;
+      if (!full && text > texts.begin) continue;
+      AddTile({lane_panel, {text, end}}, seconds, patch);
+      end = text;
+      seconds = 0;
     }
   }
 }
@@ -108,9 +126,10 @@ size_t TilePlan::BlockOf(uint32_t text) const {
          blocks_.begin();
 }
 
-void TilePlan::AddTile(Extent extent, double seconds) {
+void TilePlan::AddTile(Extent extent, double seconds, uint32_t patch) {
   Tile& tile = tiles_.emplace_back();
   tile.seconds = seconds;
+  tile.patch = patch;
   const auto add_blocks = [&](Range texts) {
     const size_t last = BlockOf(texts.end - 1);
     for (size_t block = BlockOf(texts.begin); block <= last; ++block) {

@@ -26,6 +26,9 @@ struct Tile {
   std::string layout;
   // About how long it takes on one core.
   double seconds = 0;
+  // Tiles in a row with one number here read few blocks between them. It is 0
+  // in a matrix that has few blocks in all.
+  uint32_t patch = 0;
 };
 
 // Cuts a matrix into tiles and puts their results together. The cut depends on
@@ -72,12 +75,19 @@ class TilePlan {
     Range texts;
   };
 
+  struct PanelPair {
+    uint32_t lane_panel = 0;
+    uint32_t text_panel = 0;
+    uint32_t patch = 0;
+  };
+
   template <typename T>
   class Assembler;
 
   void CutPanelsAndBlocks();
+  std::vector<PanelPair> OrderPanelPairs() const;
   void CutTiles();
-  void AddTile(Extent extent, double seconds);
+  void AddTile(Extent extent, double seconds, uint32_t patch);
   size_t BlockOf(uint32_t text) const;
 
   // The rows of `result`, if it has the form of this tile's result.

@@ -49,6 +49,20 @@ TEST_F(SchedulerTest, UrgentTasksGoFirst) {
   EXPECT_THAT(Fill(1), ElementsAre(2, 0));
 }
 
+TEST_F(SchedulerTest, WorkersKeepToTheirPatchesAndThenShareTheRest) {
+  for (uint32_t task = 0; task < 12; ++task) {
+    scheduler_.AddTask(task, {.job = 1, .patch = 1 + task / 4});
+  }
+  scheduler_.AddWorker(1, 99);
+  scheduler_.AddWorker(2, 99);
+  std::vector<Scheduler::TaskId> taken;
+  for (const int worker : {1, 2, 1, 2, 2, 2, 2, 2}) {
+    taken.push_back(scheduler_.Assign(worker, 0).value());
+  }
+  EXPECT_THAT(taken, ElementsAre(0, 4, 1, 5, 6, 7, 8, 9));
+  EXPECT_THAT(Fill(2), ElementsAre(10, 11, 2, 3));
+}
+
 TEST_F(SchedulerTest, ALateJobGetsHalfOfTheTurnsAtOnce) {
   scheduler_.AddWorker(1, 1);
   const auto run_one = [&] {

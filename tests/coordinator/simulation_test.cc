@@ -33,7 +33,8 @@ class Simulation {
         scheduler_.AddTask(added, {.job = added / 1000U,
                                    .seconds = 1,
                                    .urgent = Chance(0.5),
-                                   .max_losses = kMaxTaskLosses});
+                                   .max_losses = kMaxTaskLosses,
+                                   .patch = added % 1000U / 30});
       }
       for (const auto& [id, worker] : std::map(workers_)) Step(id);
       if (++now_ > 3600) return false;
