@@ -133,13 +133,16 @@ std::vector<NamedMatrix> ShardedCluster::Matrices(
   std::vector<NamedMatrix> matrices;
   matrices.reserve(shardings_.size());
   for (size_t matrix = 0; matrix < shardings_.size(); ++matrix) {
-    const auto read = [tick, reader = ReaderOf(matrix)](
-                          size_t tile) -> absl::StatusOr<std::string> {
-      RETURN_IF_ERROR(tick());
-      return reader(tile);
+    MatrixStream stream = shardings_[matrix].plan.Stream(ReaderOf(matrix));
+    stream.read = [tick, read = stream.read](MatrixStream::BandFn consume) {
+      return read(
+          [&](size_t first_row, const DistanceMatrix& band) -> absl::Status {
+            RETURN_IF_ERROR(tick());
+            return consume(first_row, band);
+          });
     };
-    matrices.push_back({prepared_.text_sets()[matrix].matrix_name,
-                        shardings_[matrix].plan.Stream(read)});
+    matrices.push_back(
+        {prepared_.text_sets()[matrix].matrix_name, std::move(stream)});
   }
   return matrices;
 }

@@ -33,7 +33,7 @@ class ShardedCluster : public std::enable_shared_from_this<ShardedCluster> {
 
   // These need every tile to be in the journal.
   absl::StatusOr<ClusterResult> Analyze(const ProgressFn& progress) const;
-  // The streams read from this. They call `tick` before each tile, and stop if
+  // The streams read from this. They call `tick` before each band, and stop if
   // it gives an error.
   std::vector<NamedMatrix> Matrices(
       const std::function<absl::Status()>& tick) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/parallel.h"
 #include "core/base/status_macros.h"
 #include "core/distance/cost_model.h"
 #include "core/distance/tile_plan.h"
@@ -17,27 +18,19 @@ class TilePlan::Assembler {
   Assembler(const TilePlan& plan, const TileReader& read_tile)
       : plan_(plan),
         read_tile_(read_tile),
-        rows_(std::min(plan.texts_.size(), kPanelLanes), plan.texts_.size()),
-        unpacked_(kRowsAtOnce, rows_.rows()) {}
+        rows_(std::min(plan.texts_.size(), kPanelLanes), plan.texts_.size()) {}
 
   absl::Status LoadPanel(size_t panel) {
     panel_ = plan_.panels_[panel];
+    std::vector<size_t> tiles;
     for (size_t tile = 0; tile < plan_.extents_.size(); ++tile) {
       const auto [lane_panel, texts] = plan_.extents_[tile];
-      const bool has_lanes = lane_panel == panel;
-      const bool has_texts = Holds(texts.begin);
-      if (!has_lanes && !has_texts) continue;
-      ASSIGN_OR_RETURN(const std::string result, read_tile_(tile));
-      ASSIGN_OR_RETURN(const std::vector<PackedRow> rows,
-                       plan_.ParseResult(tile, result));
-      if (has_texts) {
-        Unpack(rows, texts.begin,
-               Row(texts.begin) + plan_.panels_[lane_panel].begin,
-               rows_.columns());
-      } else {
-        UnpackAsColumns(rows, texts.begin);
-      }
+      if (lane_panel == panel || Holds(texts.begin)) tiles.push_back(tile);
     }
+    std::vector<absl::Status> statuses(tiles.size());
+    ParallelFor(tiles.size(),
+                [&](size_t i) { statuses[i] = LoadTile(tiles[i]); });
+    for (const absl::Status& status : statuses) RETURN_IF_ERROR(status);
     MirrorSquare();
     return absl::OkStatus();
   }
@@ -55,6 +48,22 @@ class TilePlan::Assembler {
 
   T* Row(size_t text) { return rows_.Row(text - panel_.begin); }
 
+  // No two tiles write the same entry.
+  absl::Status LoadTile(size_t tile) {
+    const auto [lane_panel, texts] = plan_.extents_[tile];
+    ASSIGN_OR_RETURN(const std::string result, read_tile_(tile));
+    ASSIGN_OR_RETURN(const std::vector<PackedRow> rows,
+                     plan_.ParseResult(tile, result));
+    if (Holds(texts.begin)) {
+      Unpack(rows, texts.begin,
+             Row(texts.begin) + plan_.panels_[lane_panel].begin,
+             rows_.columns());
+    } else {
+      UnpackAsColumns(rows, texts.begin);
+    }
+    return absl::OkStatus();
+  }
+
   void Unpack(absl::Span<const PackedRow> rows, size_t first_text, T* to,
               size_t stride) const {
     for (size_t i = 0; i < rows.size(); ++i) {
@@ -65,12 +74,12 @@ class TilePlan::Assembler {
   }
 
   void UnpackAsColumns(absl::Span<const PackedRow> rows, size_t first_text) {
+    Matrix<T> unpacked(kRowsAtOnce, rows_.rows());
     for (size_t top = 0; top < rows.size(); top += kRowsAtOnce) {
       const auto some = rows.subspan(top, kRowsAtOnce);
-      Unpack(some, first_text + top, unpacked_.Row(0), unpacked_.columns());
-      Transpose(unpacked_.Row(0), unpacked_.columns(), some.size(),
-                panel_.size(), rows_.Row(0) + first_text + top,
-                rows_.columns());
+      Unpack(some, first_text + top, unpacked.Row(0), unpacked.columns());
+      Transpose(unpacked.Row(0), unpacked.columns(), some.size(), panel_.size(),
+                rows_.Row(0) + first_text + top, rows_.columns());
     }
   }
 
@@ -91,7 +100,6 @@ class TilePlan::Assembler {
   const TileReader& read_tile_;
   Range panel_;
   Matrix<T> rows_;
-  Matrix<T> unpacked_;
 };
 
 absl::StatusOr<DistanceMatrix> TilePlan::Assemble(

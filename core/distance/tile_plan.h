@@ -37,7 +37,8 @@ struct Tile {
 class TilePlan {
  public:
   // Returns what TileComputer gave for the tile with this index. Most
-  // tiles are read twice, once for each side of the diagonal.
+  // tiles are read twice, once for each side of the diagonal, and from any of
+  // AvailableThreads().
   using TileReader = std::function<absl::StatusOr<std::string>(size_t tile)>;
 
   // `texts` must outlive the plan.

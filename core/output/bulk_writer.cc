@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/parallel.h"
 #include "core/base/status_macros.h"
 
 namespace docdyn {
@@ -28,6 +29,7 @@ void BulkWriter::Start(uint64_t offset, uint64_t size) {
     if (!file.ok()) return;
     direct_ = *std::move(file);
     stage_ = LargeBuffer<char>(kStageBytes);
+    outgoing_ = LargeBuffer<char>(kStageBytes);
   }
   direct_begin_ = (offset + kBlockBytes - 1) / kBlockBytes * kBlockBytes;
   direct_end_ = (offset + size) / kBlockBytes * kBlockBytes;
@@ -56,8 +58,14 @@ absl::Status BulkWriter::Stage(absl::string_view bytes) {
   staged_ += bytes.copy(stage_.data() + staged_, bytes.size());
   const uint64_t end = offset_ + bytes.size();
   if (staged_ < kStageBytes && end < direct_end_) return absl::OkStatus();
-  const size_t size = std::exchange(staged_, 0);
-  return direct_->WriteAt(end - size, {stage_.data(), size});
+  if (write_.valid()) RETURN_IF_ERROR(write_.get());
+  std::swap(stage_, outgoing_);
+  const auto write = [this, end, size = std::exchange(staged_, 0)] {
+    return direct_->WriteAt(end - size, {outgoing_.data(), size});
+  };
+  if (end == direct_end_ || AvailableThreads() == 1) return write();
+  write_ = std::async(std::launch::async, write);
+  return absl::OkStatus();
 }
 
 }  // namespace docdyn

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <future>
 #include <optional>
 
 #include "absl/status/status.h"
@@ -30,12 +31,15 @@ class BulkWriter {
 
   const File& file_;
   std::optional<File> direct_;  // The same file, if it takes direct writes.
+  // One is filled while the other is written.
   LargeBuffer<char> stage_;
+  LargeBuffer<char> outgoing_;
   size_t staged_ = 0;
   uint64_t offset_ = 0;  // Of the next byte to be appended.
   // The whole blocks of the run.
   uint64_t direct_begin_ = 0;
   uint64_t direct_end_ = 0;
+  std::future<absl::Status> write_;  // Last, so that it ends first.
 };
 
 }  // namespace docdyn

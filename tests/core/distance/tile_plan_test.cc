@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/parallel.h"
 #include "core/distance/all_pairs.h"
 #include "core/distance/tile_computer.h"
 #include "tests/core/distance/checks.h"
@@ -53,7 +54,7 @@ void ExpectTilesGiveTheMatrix(const std::vector<Text>& texts) {
   EXPECT_TRUE(SameMatrix(matrix, AllPairsDistances(corpus)));
   const MatrixStream stream = plan.Stream(read);
   EXPECT_TRUE(SameMatrix(Collect(stream), matrix));
-  EXPECT_TRUE(SameMatrix(Collect(stream), matrix)) << "when read again";
+  WithThreads(2, [&] { EXPECT_TRUE(SameMatrix(Collect(stream), matrix)); });
   for (size_t a = 0; a < texts.size(); ++a) {
     const size_t b = (a * 7919 + 1) % texts.size();
     ASSERT_EQ(matrix.At(a, b), NaiveDistance(texts[a], texts[b]));

@@ -4,12 +4,13 @@
 
 #include <random>
 
+#include "core/base/parallel.h"
 #include "tests/support/support.h"
 
 namespace docdyn {
 namespace {
 
-TEST(BulkWriterTest, WritesAdjacentRunsGivenInAnyPieces) {
+void ExpectAdjacentRunsAreWritten() {
   const TempFolder folder;
   ASSERT_OK_AND_ASSIGN(const File file,
                        File::Open(folder.path() / "file", O_RDWR | O_CREAT));
@@ -28,6 +29,11 @@ TEST(BulkWriterTest, WritesAdjacentRunsGivenInAnyPieces) {
     }
   }
   EXPECT_TRUE(*ReadFile(file.path()) == wanted);
+}
+
+TEST(BulkWriterTest, WritesAdjacentRunsGivenInAnyPieces) {
+  for (const int threads : {1, 2})
+    WithThreads(threads, ExpectAdjacentRunsAreWritten);
 }
 
 }  // namespace
