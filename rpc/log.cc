@@ -7,6 +7,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "grpc/support/log.h"
 
 namespace docdyn {
 
@@ -25,6 +26,14 @@ void Log(Level level, absl::string_view event,
   }
   line += '\n';
   std::fputs(line.c_str(), stderr);
+}
+
+void LogGrpcMessages() {
+  gpr_set_log_function([](gpr_log_func_args* entry) {
+    Log(entry->severity == GPR_LOG_SEVERITY_ERROR ? Level::kWarning
+                                                  : Level::kInfo,
+        "grpc", {{"message", entry->message}});
+  });
 }
 
 }  // namespace docdyn

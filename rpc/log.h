@@ -20,6 +20,9 @@ struct LogField {
 void Log(Level level, absl::string_view event,
          std::initializer_list<LogField> fields = {});
 
+// Sends gRPC's own messages through Log.
+void LogGrpcMessages();
+
 }  // namespace docdyn
 
 #endif  // DOCDYN_RPC_LOG_H_

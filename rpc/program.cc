@@ -64,6 +64,7 @@ std::string UsageError(const CLI::App& app, const CLI::ParseError& error) {
 std::optional<int> StartProgram(CLI::App& app, int argc, char** argv) {
   // Debian's Abseil would track every lock's order, at a cost to each.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  LogGrpcMessages();
   // Tiles and messages take megabytes each. By default they would go back to
   // the kernel when freed, and the next would be faulted in page by page.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);

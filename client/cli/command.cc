@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/message.h"
+#include "core/report/study_files.h"
 
 namespace docdyn::cli {
 
@@ -28,6 +29,30 @@ absl::Status Destination::CheckFile() const {
   return absl::AlreadyExistsError(
       absl::StrCat(Quoted(path.string()),
                    " already exists; name another file, or add --overwrite"));
+}
+
+absl::Status Destination::CheckApart(
+    const std::vector<std::string>& inputs) const {
+  std::error_code error;
+  if (!exists(path, error)) return absl::OkStatus();
+  const auto with_contents = [](const Path& place) {
+    std::vector<Path> files = ListStudyFiles(place);
+    files.push_back(place);
+    return files;
+  };
+  const std::vector<Path> replaced = with_contents(path);
+  for (const std::string& input : inputs) {
+    // Two folders are the same or share no file.
+    for (const Path& read : is_directory(path, error) ? std::vector<Path>{input}
+                                                      : with_contents(input)) {
+      for (const Path& file : replaced) {
+        if (!equivalent(read, file, error)) continue;
+        return absl::InvalidArgumentError(absl::StrCat(
+            Quoted(read.string()), " is an input; give --out another name"));
+      }
+    }
+  }
+  return absl::OkStatus();
 }
 
 void AddDestinationFlags(CLI::App& parser, const std::string& description,

@@ -41,6 +41,10 @@ struct Destination {
   // and the user did not ask to replace it.
   absl::Status CheckFile() const;
 
+  // Not even --overwrite replaces one of `inputs`, or a file of a study that is
+  // one of them.
+  absl::Status CheckApart(const std::vector<std::string>& inputs) const;
+
   Path path;
   bool overwrite = false;
 };

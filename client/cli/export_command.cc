@@ -1,6 +1,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/command.h"
@@ -42,9 +43,13 @@ absl::Status RunExport(const ExportFlags& flags) {
   ASSIGN_OR_RETURN(options.format, ParseExportFormat(flags.format));
   ASSIGN_OR_RETURN(options.method, ParseMethod(flags.method));
   const Destination& destination = flags.destination;
-  RETURN_IF_ERROR(destination.CheckFile());
+  std::vector<Destination> files = {destination};
   if (const auto table = LabelTablePath(destination.path, options.format)) {
-    RETURN_IF_ERROR((Destination{*table, destination.overwrite}.CheckFile()));
+    files.push_back({*table, destination.overwrite});
+  }
+  for (const Destination& file : files) {
+    RETURN_IF_ERROR(file.CheckApart({flags.results}));
+    RETURN_IF_ERROR(file.CheckFile());
   }
   ASSIGN_OR_RETURN(const ResultsFile results, ResultsFile::Open(flags.results));
   ASSIGN_OR_RETURN(const size_t cluster, results.ChooseCluster(flags.cluster));

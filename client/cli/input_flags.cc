@@ -3,6 +3,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/command.h"
+#include "core/document/time_format.h"
 #include "core/input/byte_stream.h"
 #include "core/input/columns.h"
 
@@ -58,7 +59,8 @@ void AddInputFlags(CLI::App& parser, InputOptions& options) {
       "dmy|mdy|ymd");
   add(parser.add_option("--time-format", options.time_format,
                         "For unusual times, a strptime format such as %y%m%d"),
-      "FORMAT");
+      "FORMAT")
+      ->check(Accepting(CheckTimeFormat));
   add(parser.add_option("--encoding", options.encoding,
                         "If not UTF-8: windows-1252, shift_jis, ..."),
       "NAME")

@@ -61,6 +61,7 @@ absl::StatusOr<Cluster> ReadModelCandidates(const ModelFlags& flags) {
 }
 
 absl::Status WriteModel(const ModelFlags& flags) {
+  RETURN_IF_ERROR(flags.out.CheckApart(flags.inputs));
   RETURN_IF_ERROR(flags.out.CheckFile());
   ASSIGN_OR_RETURN(Cluster cluster, ReadModelCandidates(flags));
   // A chosen document is now alone in its cluster, and so is its root.

@@ -21,6 +21,8 @@ struct ReportFlags {
 };
 
 absl::Status RunReport(const ReportFlags& flags) {
+  RETURN_IF_ERROR(flags.destination.CheckApart({flags.results}));
+  RETURN_IF_ERROR(flags.destination.CheckApart(flags.inputs));
   RETURN_IF_ERROR(flags.destination.CheckFile());
   ASSIGN_OR_RETURN(const ResultsFile results, ResultsFile::Open(flags.results));
   ASSIGN_OR_RETURN(const size_t cluster, results.ChooseCluster(flags.cluster));

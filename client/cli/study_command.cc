@@ -61,18 +61,6 @@ void ShowEstimate(const v1::Job& job) {
       FormatBytes(estimate.memory_bytes()), FormatBytes(estimate.disk_bytes()));
 }
 
-// Not even --overwrite lets results replace an input.
-absl::Status CheckApart(const std::vector<std::string>& inputs,
-                        const Path& out) {
-  for (const std::string& input : inputs) {
-    std::error_code error;
-    if (!std::filesystem::equivalent(input, out, error)) continue;
-    return absl::InvalidArgumentError(
-        absl::StrCat(Quoted(input), " is an input; give --out another name"));
-  }
-  return absl::OkStatus();
-}
-
 // `staging` is null only if the command leaves before there are results.
 absl::StatusOr<v1::Job> Execute(StudyFlags& flags, const Staging* staging) {
   ProgressBar bar;
@@ -97,7 +85,7 @@ absl::Status RunStudyCommand(StudyFlags& flags) {
   };
   std::unique_ptr<Staging> staging;
   if (!flags.detach) {
-    RETURN_IF_ERROR(CheckApart(flags.inputs, flags.out.path));
+    RETURN_IF_ERROR(flags.out.CheckApart(flags.inputs));
     ASSIGN_OR_RETURN(staging, Staging::Create(flags.out, flags.kind));
   }
   ASSIGN_OR_RETURN(const v1::Job job, Execute(flags, staging.get()));

@@ -100,6 +100,7 @@ void PrintFitQuality(const FitQuality& quality) {
 }
 
 absl::Status RunTree(const TreeRequest& request) {
+  RETURN_IF_ERROR(request.out.CheckApart({request.matrix, request.user_tree}));
   RETURN_IF_ERROR(request.out.CheckFile());
   ASSIGN_OR_RETURN(const LabeledMatrix matrix, ReadTreeInput(request));
   const auto root =

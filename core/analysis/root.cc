@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -24,7 +25,8 @@ namespace {
 constexpr absl::string_view kHowToNameRoot =
     "mark it with `root: true` or pass `--root ID`";
 
-// The documents that no other is known to precede, in the order of their ids.
+// The documents that no other is known to precede: the most exactly dated
+// first, since a vague date may lie anywhere in its period, and then by id.
 std::vector<uint32_t> EarliestDocuments(const ClusterResult& result,
                                         const std::vector<double>& times) {
   // A day ties with its instants, but they still differ from each other.
@@ -38,8 +40,10 @@ std::vector<uint32_t> EarliestDocuments(const ClusterResult& result,
     const std::vector<uint32_t>& first = by_start.begin()->second;
     earliest.insert(earliest.end(), first.begin(), first.end());
   }
-  std::ranges::sort(earliest, {}, [&](uint32_t i) -> const std::string& {
-    return result.documents[i].metadata.id;
+  std::ranges::sort(earliest, {}, [&](uint32_t i) {
+    const Metadata& metadata = result.documents[i].metadata;
+    return std::pair(-static_cast<int>(metadata.time->precision),
+                     absl::string_view(metadata.id));
   });
   return earliest;
 }
@@ -75,7 +79,9 @@ void ChooseRoot(std::optional<uint32_t> named, ClusterResult& result) {
   if (earliest.size() > 1) {
     result.notes.push_back(absl::StrCat(
         earliest.size(), " documents tie for earliest; the root is ",
-        id(earliest.front()), ", which has the smallest id; to name another, ",
+        id(earliest.front()),
+        ", which has the most exact date and then the smallest id; to name "
+        "another, ",
         kHowToNameRoot));
   }
   const auto undated =

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <ctime>
 #include <optional>
 #include <utility>
 
@@ -115,14 +114,6 @@ absl::StatusOr<WrittenDate> PlaceNumbers(absl::string_view text,
   return WrittenDate{fields.date[0].value, 1, 1, Precision::kYear};
 }
 
-// Whether FormatTimestamp can write the year in four digits.
-bool IsInRange(absl::Time local_time) {
-  const absl::TimeZone utc = absl::UTCTimeZone();
-  static const absl::Time kBegin = absl::FromCivil(absl::CivilYear(0), utc);
-  static const absl::Time kEnd = absl::FromCivil(absl::CivilYear(10000), utc);
-  return kBegin <= local_time && local_time < kEnd;
-}
-
 absl::StatusOr<Timestamp> ParseCalendarTime(absl::string_view text,
                                             DateOrder order) {
   const std::optional<TimeFields> fields = ScanTimeFields(text);
@@ -137,7 +128,7 @@ absl::StatusOr<Timestamp> ParseCalendarTime(absl::string_view text,
       absl::UnixEpoch() + absl::Hours(24 * (day - absl::CivilDay(1970)));
   if (!fields->clock) return Timestamp{midnight, date.precision};
   if (date.precision != Precision::kDay ||
-      !IsInRange(midnight + *fields->clock)) {
+      !HasFourDigitYear(midnight + *fields->clock)) {
     return NotATime(text);
   }
   const int offset = fields->utc_offset.value_or(0);
@@ -146,6 +137,13 @@ absl::StatusOr<Timestamp> ParseCalendarTime(absl::string_view text,
 }
 
 }  // namespace
+
+bool HasFourDigitYear(absl::Time local_time) {
+  const absl::TimeZone utc = absl::UTCTimeZone();
+  static const absl::Time kBegin = absl::FromCivil(absl::CivilYear(0), utc);
+  static const absl::Time kEnd = absl::FromCivil(absl::CivilYear(10000), utc);
+  return kBegin <= local_time && local_time < kEnd;
+}
 
 std::string FormatTimestamp(const Timestamp& time) {
   constexpr const char* kFormats[] = {"%E4Y", "%E4Y-%m", "%E4Y-%m-%d",
@@ -173,36 +171,6 @@ absl::StatusOr<Timestamp> ParseTimestamp(absl::string_view text,
   }
   if (absl::StartsWith(text, "-")) return NotATime(text);
   return ParseCalendarTime(text, order);
-}
-
-absl::StatusOr<Timestamp> ParseTimestampAs(absl::string_view text,
-                                           absl::string_view format) {
-  Timestamp time = {.precision = Precision::kYear};
-  const absl::TimeZone utc = absl::UTCTimeZone();
-  if (!absl::ParseTime(format, text, utc, &time.start, nullptr) ||
-      !IsInRange(time.start)) {
-    return absl::InvalidArgumentError(absl::StrCat("the time ", Quoted(text),
-                                                   " does not fit the format ",
-                                                   Quoted(format)));
-  }
-  // The format is as precise as the smallest step that changes what it prints.
-  const absl::CivilSecond base(2001, 1, 1);
-  const auto shows = [&](absl::CivilSecond other) {
-    return absl::FormatTime(format, absl::FromCivil(other, utc), utc) !=
-           absl::FormatTime(format, absl::FromCivil(base, utc), utc);
-  };
-  time.precision = shows(absl::CivilHour(base) + 1)    ? Precision::kInstant
-                   : shows(absl::CivilDay(base) + 1)   ? Precision::kDay
-                   : shows(absl::CivilMonth(base) + 1) ? Precision::kMonth
-                                                       : Precision::kYear;
-  // Abseil applies a zone, but does not tell which.
-  if (std::tm fields{}; time.precision == Precision::kInstant &&
-                        absl::StrContains(format, "%z") &&
-                        strptime(std::string(text).c_str(),
-                                 std::string(format).c_str(), &fields)) {
-    time.utc_offset = static_cast<int>(fields.tm_gmtoff);
-  }
-  return time;
 }
 
 }  // namespace docdyn

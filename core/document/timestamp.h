@@ -23,6 +23,9 @@ struct Timestamp {
   friend bool operator==(const Timestamp&, const Timestamp&) = default;
 };
 
+// Whether FormatTimestamp can write it.
+bool HasFourDigitYear(absl::Time local_time);
+
 // ISO 8601 at the time's own precision: "2002", "2002-04", "2002-04-18" or
 // "2002-04-18T12:22:00-04:00". ParseTimestamp reads it back unchanged.
 std::string FormatTimestamp(const Timestamp& time);
@@ -35,10 +38,6 @@ enum class DateOrder { kUnknown, kDayFirst, kMonthFirst, kYearFirst };
 // includes every two-digit year, which is then taken to be from 1969 to 2068.
 absl::StatusOr<Timestamp> ParseTimestamp(absl::string_view text,
                                          DateOrder order = DateOrder::kUnknown);
-
-// Reads a time written in a strptime(3) format.
-absl::StatusOr<Timestamp> ParseTimestampAs(absl::string_view text,
-                                           absl::string_view format);
 
 }  // namespace docdyn
 

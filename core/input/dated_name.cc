@@ -5,6 +5,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "core/document/time_format.h"
 #include "core/document/timestamp.h"
 #include "core/input/file_format.h"
 
@@ -87,16 +88,16 @@ std::string FindDateInName(absl::string_view name) {
 std::string TimeInFileName(const Path& path, const InputOptions& options) {
   const Path name = UnpackedName(path.filename());
   const std::string stem = name.stem();
-  if (options.time_format.empty()) {
-    const std::string date = FindDateInName(name.native());
-    return date.empty() && IsWrittenDate(stem) ? stem : date;
-  }
-  for (size_t end = stem.size(); end > 0 && end != std::string::npos;
+  std::string date = FindDateInName(name.native());
+  if (date.empty() && IsWrittenDate(stem)) date = stem;
+  if (options.time_format.empty()) return date;
+  for (size_t end = stem.size();
+       end > 0 && end >= date.size() && end != std::string::npos;
        end = stem.find_last_of("-_. ", end - 1)) {
     std::string start = stem.substr(0, end);
     if (ParseTimestampAs(start, options.time_format).ok()) return start;
   }
-  return "";
+  return date;
 }
 
 }  // namespace docdyn

@@ -15,7 +15,8 @@ namespace docdyn {
 std::string FindDateInName(absl::string_view name);
 
 // The same for a file, whose whole name may also be a day or month in words.
-// Given a time format, it is the longest start of the name that fits it.
+// Given a time format, it is the longest start of the name that fits it; or a
+// longer date, so that reading it fails and it is not cut short.
 std::string TimeInFileName(const Path& path, const InputOptions& options);
 
 }  // namespace docdyn

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
+#include "core/document/time_format.h"
 
 namespace docdyn {
 namespace {
@@ -51,7 +52,7 @@ absl::StatusOr<Timestamp> TimeReader::Read(absl::string_view text) {
   if (absl::IsFailedPrecondition(time.status()) && has_learned_order()) {
     time = Parse(text, learned_);
   }
-  if (time.ok()) return time;
+  if (time.ok() || !options_.time_format.empty()) return time;
   return absl::Status(time.status().code(),
                       absl::StrCat(time.status().message(), "; ",
                                    TimeAdvice(text, time.status())));

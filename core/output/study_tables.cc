@@ -23,6 +23,15 @@ constexpr char kSummaryTable[] = "summary.tsv";
 constexpr char kTimelineTable[] = "timeline.tsv";
 constexpr char kTreesTable[] = "trees.tsv";
 
+bool FitsTrees(absl::Span<const Method> methods) {
+  return std::ranges::count(methods, Method::Kind::kTree, &Method::kind) > 0;
+}
+
+bool UsesSummaries(absl::Span<const Method> methods) {
+  return std::ranges::any_of(
+      methods, [](Method method) { return method.sentences > 0; });
+}
+
 void AddSummaryHeader(Tsv& table) {
   table.Row("method", "clusters", "median_tau", "significant",
             "median_tau_with_root", "significant_with_root", "median_tau_low",
@@ -76,10 +85,15 @@ Tsv ComparisonsTable(absl::Span<const GroupSummary> groups) {
 
 }  // namespace
 
-std::vector<std::string> TableFileNames() {
-  return {kClustersTable, kComparisonsTable, kEvaluationTable,
-          kGroupsTable,   kRankingsTable,    kSentencesTable,
-          kSummaryTable,  kTimelineTable,    kTreesTable};
+std::vector<std::string> TableFileNames(absl::Span<const Method> methods,
+                                        bool has_groups) {
+  std::vector<std::string> names = {kClustersTable,   kComparisonsTable,
+                                    kEvaluationTable, kRankingsTable,
+                                    kSummaryTable,    kTimelineTable};
+  if (has_groups) names.emplace_back(kGroupsTable);
+  if (FitsTrees(methods)) names.emplace_back(kTreesTable);
+  if (UsesSummaries(methods)) names.emplace_back(kSentencesTable);
+  return names;
 }
 
 std::string TreeFileName(const std::string& key, Method method) {
@@ -101,16 +115,14 @@ StudyTables::StudyTables(const Path& folder, StudyInfo info)
   rankings_.Row("cluster", "method", "id", "score", "rank");
   evaluation_.Row("cluster", "method", "n", "tau", "p", "tau_with_root",
                   "p_with_root", "n_with_root", "length_tau");
-  for (const Method method : info_.options.methods) {
-    if (method.kind == Method::Kind::kTree && !trees_) {
-      trees_.emplace(folder / kTreesTable)
-          .Row("cluster", "method", "file", "sum_of_squares",
-               "average_percent_sd", "percent_deviation");
-    }
-    if (method.sentences > 0 && !sentences_) {
-      sentences_.emplace(folder / kSentencesTable)
-          .Row("cluster", "id", "choice", "sentence", "text");
-    }
+  if (FitsTrees(info_.options.methods)) {
+    trees_.emplace(folder / kTreesTable)
+        .Row("cluster", "method", "file", "sum_of_squares",
+             "average_percent_sd", "percent_deviation");
+  }
+  if (UsesSummaries(info_.options.methods)) {
+    sentences_.emplace(folder / kSentencesTable)
+        .Row("cluster", "id", "choice", "sentence", "text");
   }
 }
 

@@ -17,8 +17,9 @@ namespace docdyn {
 
 inline constexpr char kTreesFolder[] = "trees";
 
-// Within a study's folder: every table that it may have, and one of its trees.
-std::vector<std::string> TableFileNames();
+// Within a study's folder: its tables, and one of its trees.
+std::vector<std::string> TableFileNames(absl::Span<const Method> methods,
+                                        bool has_groups);
 std::string TreeFileName(const std::string& key, Method method);
 
 // Writes a study's TSV files and trees/ into a folder.

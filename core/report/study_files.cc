@@ -13,34 +13,46 @@
 namespace docdyn {
 namespace {
 
-// Only results.h5 can tell a study's trees from any that the user saved there.
-absl::Status RemoveTrees(const Path& folder) {
-  const absl::StatusOr<ResultsFile> results = ResultsFile::Open(folder);
-  if (!results.ok()) return absl::OkStatus();
-  ClusterKeys keys;
-  for (size_t cluster = 0; cluster < results->info().cluster_count; ++cluster) {
-    const std::string key = keys.Next(results->ClusterName(cluster));
-    for (const Method method : results->info().options.methods) {
-      if (method.kind != Method::Kind::kTree) continue;
-      RETURN_IF_ERROR(RemoveAll(folder / TreeFileName(key, method)));
-    }
+bool HasGroups(const ResultsFile& results) {
+  for (size_t cluster = 0; cluster < results.info().cluster_count; ++cluster) {
+    const absl::StatusOr<ClusterResult> result = results.ReadCluster(cluster);
+    if (result.ok() && !result->group.empty()) return true;
   }
-  rmdir((folder / kTreesFolder).c_str());  // Fails unless it is empty.
-  return absl::OkStatus();
+  return false;
 }
 
 }  // namespace
 
+std::vector<Path> ListStudyFiles(const Path& folder) {
+  const absl::StatusOr<ResultsFile> results =
+      ResultsFile::Open(folder / kResultsFileName);
+  if (!results.ok()) return {};
+  const StudyInfo& info = results->info();
+  std::vector<Path> files;
+  ClusterKeys keys;
+  for (size_t cluster = 0; cluster < info.cluster_count; ++cluster) {
+    const std::string key = keys.Next(results->ClusterName(cluster));
+    for (const Method method : info.options.methods) {
+      if (method.kind != Method::Kind::kTree) continue;
+      files.push_back(folder / TreeFileName(key, method));
+    }
+  }
+  if (!info.options.distances_only()) {
+    for (const std::string& name :
+         TableFileNames(info.options.methods, HasGroups(*results))) {
+      files.push_back(folder / name);
+    }
+    files.push_back(folder / kReportFileName);
+  }
+  files.push_back(folder / kResultsFileName);
+  return files;
+}
+
 absl::Status RemoveStudyFiles(const Path& folder) {
-  if (access((folder / kResultsFileName).c_str(), F_OK) != 0) {
-    return absl::OkStatus();
-  }
-  RETURN_IF_ERROR(RemoveTrees(folder));
-  for (const std::string& name : TableFileNames()) {
-    RETURN_IF_ERROR(RemoveAll(folder / name));
-  }
-  RETURN_IF_ERROR(RemoveAll(folder / kReportFileName));
-  return RemoveAll(folder / kResultsFileName);
+  for (const Path& file : ListStudyFiles(folder))
+    RETURN_IF_ERROR(RemoveAll(file));
+  rmdir((folder / kTreesFolder).c_str());  // Fails unless it is empty.
+  return absl::OkStatus();
 }
 
 }  // namespace docdyn

@@ -94,6 +94,23 @@ TEST_F(CommandLineTest, OverwritesOnlyWhenAskedAndOnlyResults) {
   EXPECT_EQ(FolderDigests(At("out")), FolderDigests(At("fresh")));
 }
 
+TEST_F(CommandLineTest, NeverOverwritesAnInputOrATableThatItDidNotWrite) {
+  ASSERT_EQ(Docdyn({"run", "in.jsonl", "--out", "out"}), 0);
+  for (std::vector<std::string> command : std::vector<std::vector<std::string>>{
+           {"model", "in.jsonl", "--out", "in.jsonl"},
+           {"report", "out", "--input", "in.jsonl", "--out", "in.jsonl"},
+           {"tree", "out", "--out", "out/results.h5"},
+           {"export", "phylip", "out", "--out", "out/timeline"},
+           {"run", "out/timeline.tsv", "--out", "out"}}) {
+    command.emplace_back("--overwrite");
+    EXPECT_EQ(Docdyn(command), 1);
+    EXPECT_THAT(output_, HasSubstr("is an input"));
+  }
+  const Path mine = home_.Write("out/groups.tsv", "mine");
+  ASSERT_EQ(Docdyn({"run", "in.jsonl", "--out", "out", "--overwrite"}), 0);
+  EXPECT_EQ(*ReadFile(mine), "mine");
+}
+
 TEST_F(CommandLineTest, AFailedRunLeavesNothing) {
   home_.Write("bad.jsonl", "{\"text\": \"one\"}\n{\"text\": \n");
   EXPECT_EQ(Docdyn({"run", "bad.jsonl", "--out", "out"}), 1);

@@ -187,6 +187,8 @@ TEST(Analyze, ChoosesAndReportsTheRoot) {
   };
   expect({Doc("b", "x", "2001"), Doc("a", "x y", "2001")}, "a",
          "2 documents tie");
+  expect({Doc("a", "x", "2001"), Doc("b", "y", "2001-03")}, "b",
+         "2 documents tie");
   expect({Doc("a", "x"), Doc("b", "y", "2001")}, "b", "1 is undated");
   expect({Doc("a", "x", "2001"), Doc("b", "y", "2002", true)}, "b",
          "\"a\" is dated before");

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/document/time_format.h"
 #include "tests/support/support.h"
 
 namespace docdyn {
@@ -89,6 +90,15 @@ TEST(TimestampTest, ReadsAGivenFormatAtItsPrecision) {
   EXPECT_EQ(Describe(ParseTimestampAs("Apr-02", "%b-%y")), "2002-04");
   EXPECT_EQ(Describe(ParseTimestampAs("020418 23h -0400", "%y%m%d %Hh %z")),
             "2002-04-18T23:00:00-04:00");
+  EXPECT_EQ(Describe(ParseTimestampAs("2014-060", "%Y-%j")), "2014-03-01");
+  EXPECT_EQ(Describe(ParseTimestampAs("140301 +09:00", "%y%m%d %z")),
+            "2014-03-01");
+  EXPECT_EQ(Describe(ParseTimestampAs("1h PM", "%Ih %p")),
+            "1970-01-01T13:00:00Z");
+  EXPECT_ERROR(ParseTimestampAs("1h PM", "%Hh %p"), kInvalidArgument, "%I");
+  EXPECT_ERROR(ParseTimestampAs("1h EST", "%Hh %Z"), kInvalidArgument, "%Z");
+  EXPECT_ERROR(ParseTimestampAs("140231", "%y%m%d"), kInvalidArgument,
+               "does not fit");
   EXPECT_ERROR(ParseTimestampAs("x", "%s"), kInvalidArgument, "does not fit");
   EXPECT_ERROR(ParseTimestampAs("infinite-future", "%s"), kInvalidArgument,
                "does not fit");

@@ -82,6 +82,8 @@ TEST(FolderTest, NamesAreReadAsPeopleWriteThem) {
                   "in|June 2002|2002-06|", "in|v1.2.3||"));
   EXPECT_THAT(Outline(ReadSaved("1789-first.txt", "", {.time_format = "%Y"})),
               ElementsAre("all|1789-first|1789|"));
+  EXPECT_ERROR(ReadSaved("16 May 2008.txt", "", {.time_format = "%Y"}),
+               kInvalidArgument, "does not fit the format");
 }
 
 TEST(FolderTest, ARootMayBeNamedWithItsExtension) {
