@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the API through the Python package, and prints the table of docs/api.md.
+"""Times the API through the Python package, and prints a Markdown table.
 
 It needs a coordinator with a worker, and deletes the jobs that it makes. Credentials come from the environment.
 """

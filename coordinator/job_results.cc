@@ -96,12 +96,14 @@ absl::Status ReadResults(const Path& folder,
     return BadPageToken();
   }
   v1::ListClustersResponse response;
-  for (size_t bytes = 0; next < count && bytes < kResponseBytes &&
-                         response.clusters_size() < page_size;
-       ++next) {
-    ASSIGN_OR_RETURN(const ClusterResult result, file.ReadCluster(next));
-    *response.add_clusters() = ClusterMessage(result);
-    bytes += response.clusters().rbegin()->ByteSizeLong();
+  const size_t end = std::min(count, next + page_size);
+  for (size_t bytes = 0; next < end && bytes < kResponseBytes;) {
+    ASSIGN_OR_RETURN(const auto results, file.ReadClusters(next, end - next));
+    for (size_t i = 0; i < results.size() && bytes < kResponseBytes;
+         ++i, ++next) {
+      *response.add_clusters() = ClusterMessage(results[i]);
+      bytes += response.clusters().rbegin()->ByteSizeLong();
+    }
   }
   if (next < count) response.set_next_page_token(absl::StrCat(next));
   return send(response);
@@ -118,9 +120,12 @@ absl::Status ReadResults(const Path& folder,
     ASSIGN_OR_RETURN(first, file.FindCluster(request.cluster()));
     end = first + 1;
   }
-  for (size_t cluster = first; cluster < end; ++cluster) {
-    ASSIGN_OR_RETURN(const ClusterResult result, file.ReadCluster(cluster));
-    RETURN_IF_ERROR(SendDocuments(result, send));
+  while (first < end) {
+    ASSIGN_OR_RETURN(const auto results, file.ReadClusters(first, end - first));
+    for (const ClusterResult& result : results) {
+      RETURN_IF_ERROR(SendDocuments(result, send));
+    }
+    first += results.size();
   }
   return absl::OkStatus();
 }

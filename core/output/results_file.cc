@@ -43,22 +43,35 @@ std::string ColumnPath(const char* table, const char* column) {
   return absl::StrCat(layout::kTables, "/", table, "/", column);
 }
 
+// Where each of `count` clusters starts in a table, and where the last ends.
+absl::StatusOr<std::vector<uint64_t>> ReadOffsets(hid_t file, const char* table,
+                                                  size_t first, size_t count) {
+  const std::string name = absl::StrCat(layout::kOffsets, "/", table);
+  if (!hdf5::HasChild(file, name)) return std::vector<uint64_t>(count + 1);
+  ASSIGN_OR_RETURN(std::vector<uint64_t> offsets,
+                   ReadList<uint64_t>(file, name, first, first + count + 1));
+  if (std::ranges::is_sorted(offsets)) return offsets;
+  return absl::DataLossError(absl::StrCat(Quoted(name), " is out of order"));
+}
+
+// Fills in one table of `clusters`, which are those from `first`.
 template <typename Row>
-absl::Status ReadTable(hid_t file, size_t cluster, std::vector<Row>& rows) {
-  const std::string offsets = absl::StrCat(layout::kOffsets, "/", Row::kTable);
-  if (!hdf5::HasChild(file, offsets)) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const std::vector<uint64_t> range,
-                   ReadList<uint64_t>(file, offsets, cluster, cluster + 2));
-  if (range[0] == range[1]) return absl::OkStatus();
+absl::Status ReadTable(hid_t file, size_t first,
+                       absl::Span<layout::ClusterRows> clusters) {
+  ASSIGN_OR_RETURN(const std::vector<uint64_t> offsets,
+                   ReadOffsets(file, Row::kTable, first, clusters.size()));
+  if (offsets.front() == offsets.back()) return absl::OkStatus();
   absl::Status status;
   Row::Columns([&]<typename T>(const char* name, T Row::* member) {
-    absl::StatusOr<std::vector<T>> column =
-        ReadList<T>(file, ColumnPath(Row::kTable, name), range[0], range[1]);
+    absl::StatusOr<std::vector<T>> column = ReadList<T>(
+        file, ColumnPath(Row::kTable, name), offsets.front(), offsets.back());
     status.Update(column.status());
     if (!column.ok()) return;
-    rows.resize(column->size());
-    for (size_t i = 0; i < rows.size(); ++i) {
-      rows[i].*member = std::move((*column)[i]);
+    auto value = column->begin();
+    for (size_t i = 0; i < clusters.size(); ++i) {
+      auto& rows = std::get<layout::Rows<Row>>(clusters[i]);
+      rows.resize(offsets[i + 1] - offsets[i]);
+      for (Row& row : rows) row.*member = std::move(*value++);
     }
   });
   return status;
@@ -120,25 +133,22 @@ class ResultsFile::Impl {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<ClusterResult> ReadCluster(size_t cluster) const {
-    ASSIGN_OR_RETURN(const std::string group, GroupPath(cluster));
-    layout::ClusterRows rows;
+  absl::StatusOr<std::vector<ClusterResult>> ReadClusters(size_t first,
+                                                          size_t most) const {
+    ASSIGN_OR_RETURN(const size_t count, BatchSize(first, most));
+    std::vector<layout::ClusterRows> rows(count);
     absl::Status status;
-    std::apply(
-        [&](auto&... table) {
-          (status.Update(ReadTable(file, cluster, table)), ...);
-        },
-        rows);
+    const auto read_tables = [&]<typename... Row>(
+                                 const layout::Rows<Row>&... /*tables*/) {
+      (status.Update(ReadTable<Row>(file, first, absl::MakeSpan(rows))), ...);
+    };
+    std::apply(read_tables, layout::ClusterRows());
     RETURN_IF_ERROR(status);
-    const auto& own = std::get<layout::Rows<layout::ClusterRow>>(rows);
-    if (own.size() != 1) return absl::DataLossError("a cluster is missing");
-    std::vector<std::string> ids;
-    if (own.front().error_code == 0) {
-      ASSIGN_OR_RETURN(ids, ReadList<std::string>(
-                                file, absl::StrCat(group, "/", layout::kIds)));
+    std::vector<ClusterResult> results(count);
+    for (size_t i = 0; i < count; ++i) {
+      ASSIGN_OR_RETURN(results[i], JoinRows(first + i, std::move(rows[i])));
     }
-    return layout::FromRows(std::move(rows), std::move(ids),
-                            info.options.methods);
+    return results;
   }
 
   absl::StatusOr<OpenMatrix> FindMatrix(size_t cluster,
@@ -177,6 +187,32 @@ class ResultsFile::Impl {
           absl::StrCat("it has no cluster number ", cluster));
     }
     return absl::StrCat(layout::kClusters, "/", keys[cluster]);
+  }
+
+  absl::StatusOr<size_t> BatchSize(size_t first, size_t most) const {
+    constexpr size_t kMostDocuments = 5000;
+    RETURN_IF_ERROR(GroupPath(first).status());
+    ASSIGN_OR_RETURN(
+        const std::vector<uint64_t> starts,
+        ReadOffsets(file, layout::DocumentRow::kTable, first,
+                    std::min({most, keys.size() - first, kMostDocuments})));
+    const auto past =
+        std::ranges::upper_bound(starts, starts.front() + kMostDocuments);
+    return std::max<ptrdiff_t>(1, past - starts.begin() - 1);
+  }
+
+  absl::StatusOr<ClusterResult> JoinRows(size_t cluster,
+                                         layout::ClusterRows rows) const {
+    ASSIGN_OR_RETURN(const std::string group, GroupPath(cluster));
+    const auto& own = std::get<layout::Rows<layout::ClusterRow>>(rows);
+    if (own.size() != 1) return absl::DataLossError("a cluster is missing");
+    std::vector<std::string> ids;
+    if (own.front().error_code == 0) {
+      ASSIGN_OR_RETURN(ids, ReadList<std::string>(
+                                file, absl::StrCat(group, "/", layout::kIds)));
+    }
+    return layout::FromRows(std::move(rows), std::move(ids),
+                            info.options.methods);
   }
 
   absl::Status ReadInfo() {
@@ -250,7 +286,21 @@ absl::StatusOr<size_t> ResultsFile::ChooseCluster(
 }
 
 absl::StatusOr<ClusterResult> ResultsFile::ReadCluster(size_t cluster) const {
-  return impl_->Guard([&] { return impl_->ReadCluster(cluster); });
+  ASSIGN_OR_RETURN(std::vector<ClusterResult> results,
+                   ReadClusters(cluster, 1));
+  return std::move(results.front());
+}
+
+absl::StatusOr<std::vector<ClusterResult>> ResultsFile::ReadClusters(
+    size_t first, size_t most) const {
+  return impl_->Guard([&] { return impl_->ReadClusters(first, most); });
+}
+
+absl::StatusOr<std::vector<std::string>> ResultsFile::ReadGroups() const {
+  return impl_->Guard([&] {
+    return ReadList<std::string>(
+        impl_->file, ColumnPath(layout::ClusterRow::kTable, "group"));
+  });
 }
 
 absl::StatusOr<ClusterResult> ResultsFile::ReadAnalysedCluster(

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -34,7 +35,13 @@ class ResultsFile {
   absl::StatusOr<ClusterResult> ReadCluster(size_t cluster) const;
   // The same, but a cluster that failed gives its error.
   absl::StatusOr<ClusterResult> ReadAnalysedCluster(size_t cluster) const;
+  // One cluster or more, up to `most`: as many as take little memory. That is
+  // much quicker than one at a time.
+  absl::StatusOr<std::vector<ClusterResult>> ReadClusters(size_t first,
+                                                          size_t most) const;
   const std::string& ClusterName(size_t cluster) const;
+  // Each cluster's group label.
+  absl::StatusOr<std::vector<std::string>> ReadGroups() const;
 
   // Up to `row_count` rows of a matrix, from `first_row`: none past its end.
   absl::StatusOr<DistanceMatrix> ReadRows(size_t cluster,

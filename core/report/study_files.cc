@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <string>
 
 #include "core/base/status_macros.h"
@@ -14,11 +15,8 @@ namespace docdyn {
 namespace {
 
 bool HasGroups(const ResultsFile& results) {
-  for (size_t cluster = 0; cluster < results.info().cluster_count; ++cluster) {
-    const absl::StatusOr<ClusterResult> result = results.ReadCluster(cluster);
-    if (result.ok() && !result->group.empty()) return true;
-  }
-  return false;
+  const absl::StatusOr<std::vector<std::string>> groups = results.ReadGroups();
+  return groups.ok() && !std::ranges::all_of(*groups, &std::string::empty);
 }
 
 }  // namespace

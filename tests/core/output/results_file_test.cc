@@ -38,6 +38,12 @@ void ExpectContents(const Path& path,
     ASSERT_OK_AND_ASSIGN(const ClusterResult read, file.ReadCluster(i));
     ASSERT_EQ(Describe(read), Describe(results[i]));
   }
+  for (size_t i = 0; i < results.size();) {
+    ASSERT_OK_AND_ASSIGN(const auto batch, file.ReadClusters(i, SIZE_MAX));
+    for (const ClusterResult& read : batch) {
+      ASSERT_EQ(Describe(read), Describe(results.at(i++)));
+    }
+  }
 }
 
 class ResultsFileTest : public testing::Test {
@@ -66,7 +72,7 @@ TEST_F(ResultsFileTest, KeepsTheOptions) {
 }
 
 TEST_F(ResultsFileTest, KeepsResultsThatSpanSeveralChunks) {
-  const std::vector<ClusterResult> results = ManyResults(40, 130);
+  const std::vector<ClusterResult> results = ManyResults(50, 130);
   ASSERT_OK(WriteSampleFile(path, results));
   ExpectContents(path, results);
 }
