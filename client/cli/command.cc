@@ -4,10 +4,14 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <set>
 #include <system_error>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/analysis/method.h"
 #include "core/base/message.h"
+#include "core/output/study_tables.h"
 #include "core/report/study_files.h"
 
 namespace docdyn::cli {
@@ -34,22 +38,27 @@ absl::Status Destination::CheckFile() const {
 absl::Status Destination::CheckApart(
     const std::vector<std::string>& inputs) const {
   std::error_code error;
-  if (!exists(path, error)) return absl::OkStatus();
-  const auto with_contents = [](const Path& place) {
-    std::vector<Path> files = ListStudyFiles(place);
-    files.push_back(place);
-    return files;
-  };
-  const std::vector<Path> replaced = with_contents(path);
+  const Path out = canonical(path, error);
+  if (error) return absl::OkStatus();  // There is nothing to replace.
+  std::set<Path> replaced = {out};
+  for (Path& file : ListStudyFiles(out)) replaced.insert(std::move(file));
+  for (const std::string& name : TableFileNames(*ParseMethods({"all"}), true)) {
+    replaced.insert(out / name);
+  }
   for (const std::string& input : inputs) {
-    // Two folders are the same or share no file.
-    for (const Path& read : is_directory(path, error) ? std::vector<Path>{input}
-                                                      : with_contents(input)) {
-      for (const Path& file : replaced) {
-        if (!equivalent(read, file, error)) continue;
-        return absl::InvalidArgumentError(absl::StrCat(
-            Quoted(read.string()), " is an input; give --out another name"));
-      }
+    const Path place = std::filesystem::canonical(input, error);
+    if (error) continue;
+    std::vector<Path> read = ListStudyFiles(place);
+    // Every file in a folder of documents is read.
+    if (read.empty() && is_regular_file(out, error) &&
+        out.native().starts_with(place.native() + "/")) {
+      read.push_back(out);
+    }
+    read.push_back(place);
+    for (const Path& file : read) {
+      if (!replaced.contains(file)) continue;
+      return absl::InvalidArgumentError(absl::StrCat(
+          Quoted(file.string()), " is an input; give --out another name"));
     }
   }
   return absl::OkStatus();

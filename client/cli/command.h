@@ -41,8 +41,8 @@ struct Destination {
   // and the user did not ask to replace it.
   absl::Status CheckFile() const;
 
-  // Not even --overwrite replaces one of `inputs`, or a file of a study that is
-  // one of them.
+  // Not even --overwrite replaces one of `inputs`, or a file that is read as a
+  // part of one.
   absl::Status CheckApart(const std::vector<std::string>& inputs) const;
 
   Path path;

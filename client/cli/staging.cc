@@ -25,7 +25,12 @@ absl::Status CheckFolder(const Destination& destination) {
       ListFolder(destination.path);
   if (absl::IsNotFound(entries.status())) return absl::OkStatus();
   RETURN_IF_ERROR(entries.status());
-  if (destination.overwrite) return absl::OkStatus();
+  if (destination.overwrite) {
+    const absl::Status status = ResultsFile::Open(destination.path).status();
+    if (absl::IsNotFound(status)) return absl::OkStatus();
+    return WithContext(
+        status, "cannot tell which files to replace, so name another folder");
+  }
   for (const Path& entry : *entries) {
     const Path name = entry.filename();
     if (name == kScratchSuffix || name == "lost+found") continue;

@@ -161,7 +161,11 @@ class PreparedCluster::Analysis {
         known[i] = time->start;
       }
     }
-    const std::vector<VagueDate> vague = FindVagueDates(result_.documents);
+    std::vector<VagueDate> vague = FindVagueDates(result_.documents);
+    // A named root comes first anyway, and its date bounds all estimates.
+    std::erase_if(vague, [&](const VagueDate& date) {
+      return cluster_.root_is_named_ && date.text == root_;
+    });
     for (const VagueDate& date : vague) known[date.text].reset();
     ASSIGN_OR_RETURN(
         timeline_, chronology.Timeline(root_, cluster_.root_is_named_, known,

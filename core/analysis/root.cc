@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <string>
@@ -35,15 +36,23 @@ std::vector<uint32_t> EarliestDocuments(const ClusterResult& result,
     const std::optional<Timestamp>& time = result.documents[i].metadata.time;
     if (time && times[i] == 0) tied[time->precision][time->start].push_back(i);
   }
+  const auto time_of = [&](uint32_t i) {
+    return result.documents[i].metadata.time.value_or(Timestamp());
+  };
   std::vector<uint32_t> earliest;
+  std::vector<Timestamp> coarser;
   for (const auto& [precision, by_start] : tied) {
     const std::vector<uint32_t>& first = by_start.begin()->second;
-    earliest.insert(earliest.end(), first.begin(), first.end());
+    std::ranges::copy_if(first, std::back_inserter(earliest), [&](uint32_t i) {
+      return std::ranges::none_of(coarser, [&](const Timestamp& period) {
+        return FollowsPeriod(time_of(i), period);
+      });
+    });
+    coarser.push_back(time_of(first.front()));
   }
   std::ranges::sort(earliest, {}, [&](uint32_t i) {
-    const Metadata& metadata = result.documents[i].metadata;
-    return std::pair(-static_cast<int>(metadata.time->precision),
-                     absl::string_view(metadata.id));
+    return std::pair(-static_cast<int>(time_of(i).precision),
+                     absl::string_view(result.documents[i].metadata.id));
   });
   return earliest;
 }

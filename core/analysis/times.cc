@@ -88,6 +88,12 @@ std::vector<double> ComparableTimes(
   return places;
 }
 
+bool FollowsPeriod(const Timestamp& time, const Timestamp& period) {
+  return period.precision != Precision::kInstant &&
+         PeriodOf(time, Precision::kDay).first >=
+             PeriodOf(period, period.precision).second;
+}
+
 std::vector<VagueDate> FindVagueDates(
     absl::Span<const DocumentResult> documents) {
   absl::flat_hash_set<Period> divided;

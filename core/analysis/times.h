@@ -13,6 +13,9 @@ namespace docdyn {
 // period share a place, since their order is not known.
 std::vector<double> ComparableTimes(absl::Span<const DocumentResult> documents);
 
+// Whether `time` lies wholly after the day, month or year `period`.
+bool FollowsPeriod(const Timestamp& time, const Timestamp& period);
+
 // The documents dated to a day, month or year that holds a more exact date.
 std::vector<VagueDate> FindVagueDates(
     absl::Span<const DocumentResult> documents);

@@ -1,11 +1,11 @@
 #include "core/document/time_format.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <ctime>
 #include <optional>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/civil_time.h"
@@ -57,20 +57,28 @@ std::optional<Timestamp> ScanFormatted(const std::string& text,
 }  // namespace
 
 absl::Status CheckTimeFormat(absl::string_view format) {
-  const auto has = [&](const char* part) {
-    return absl::StrContains(format, part);
-  };
-  for (const char* part : {"%Z", "%f", "%G", "%g", "%V"}) {
-    if (!has(part)) continue;
-    return absl::InvalidArgumentError(
-        absl::StrCat(part,
-                     " cannot be read; zone names and fractions of a second "
-                     "need no --time-format"));
+  // Its conversions' letters, without flags such as that of %-d.
+  std::string letters;
+  for (size_t at = format.find('%'); at < format.size();
+       at = format.find('%', at + 1)) {
+    at = std::min(format.find_first_not_of("-_^#EO0123456789", at + 1),
+                  format.size() - 1);
+    letters += format[at];
   }
-  if (has("%p") && !has("%I") && !has("%l")) {
+  const auto has = [&](const char* any) {
+    return letters.find_first_of(any) != std::string::npos;
+  };
+  if (has("Zf")) {
+    return absl::InvalidArgumentError(
+        "%Z and %f cannot be read; zone names and fractions of a second need "
+        "no --time-format");
+  }
+  if (has("GgVUW"))
+    return absl::InvalidArgumentError("week numbers cannot be read");
+  if (has("pP") && !has("Il")) {
     return absl::InvalidArgumentError("%p needs the hour as %I");
   }
-  if (has("%s") && format != "%s") {
+  if (has("s") && format != "%s") {
     return absl::InvalidArgumentError("%s must be the whole format");
   }
   return absl::OkStatus();

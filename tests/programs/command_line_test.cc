@@ -96,9 +96,13 @@ TEST_F(CommandLineTest, OverwritesOnlyWhenAskedAndOnlyResults) {
 
 TEST_F(CommandLineTest, NeverOverwritesAnInputOrATableThatItDidNotWrite) {
   ASSERT_EQ(Docdyn({"run", "in.jsonl", "--out", "out"}), 0);
+  home_.Write("texts/one.txt", "some words");
+  home_.Write("tables/clusters.tsv", "text\nsome words\n");
   for (std::vector<std::string> command : std::vector<std::vector<std::string>>{
            {"model", "in.jsonl", "--out", "in.jsonl"},
            {"report", "out", "--input", "in.jsonl", "--out", "in.jsonl"},
+           {"model", "texts", "--out", "texts/one.txt"},
+           {"run", "tables/clusters.tsv", "--out", "tables"},
            {"tree", "out", "--out", "out/results.h5"},
            {"export", "phylip", "out", "--out", "out/timeline"},
            {"run", "out/timeline.tsv", "--out", "out"}}) {
@@ -109,6 +113,9 @@ TEST_F(CommandLineTest, NeverOverwritesAnInputOrATableThatItDidNotWrite) {
   const Path mine = home_.Write("out/groups.tsv", "mine");
   ASSERT_EQ(Docdyn({"run", "in.jsonl", "--out", "out", "--overwrite"}), 0);
   EXPECT_EQ(*ReadFile(mine), "mine");
+  home_.Write("out/results.h5", "damaged");
+  EXPECT_EQ(Docdyn({"run", "in.jsonl", "--out", "out", "--overwrite"}), 1);
+  EXPECT_THAT(output_, HasSubstr("cannot tell which files"));
 }
 
 TEST_F(CommandLineTest, AFailedRunLeavesNothing) {

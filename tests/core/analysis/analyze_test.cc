@@ -113,6 +113,23 @@ TEST(Analyze, PlacesAVagueDateByItsTextWithinItsPeriod) {
   EXPECT_EQ(positions("2002-03")[8], 4);
 }
 
+TEST(Analyze, EstimatesNothingBeforeTheVagueDateOfANamedRoot) {
+  Docs documents = Versions(7);
+  for (Document& document : documents) document.metadata.time.reset();
+  const Timestamp march = ParseTimestamp("2024-03").value();
+  documents[0].root = true;
+  documents[0].metadata.time = march;
+  documents[4].metadata.time = ParseTimestamp("2024-03-05").value();
+  documents[6].metadata.time = ParseTimestamp("2024-12-01").value();
+  ASSERT_OK_AND_ASSIGN(const ClusterResult result,
+                       Study(documents, Using({"oov"})));
+  for (const DocumentResult& document : result.documents) {
+    if (document.metadata.time) continue;
+    EXPECT_GE(document.placement.estimate.value_or(TimeEstimate()).earliest,
+              march.start);
+  }
+}
+
 TEST(Analyze, RecoversAChainOfEdits) {
   ASSERT_OK_AND_ASSIGN(const ClusterResult result,
                        Study(Versions(5), Using({"tree", "oov", "distance"})));
@@ -189,6 +206,9 @@ TEST(Analyze, ChoosesAndReportsTheRoot) {
          "2 documents tie");
   expect({Doc("a", "x", "2001"), Doc("b", "y", "2001-03")}, "b",
          "2 documents tie");
+  expect({Doc("a", "x", "2001-11-03"), Doc("b", "y", "2001"),
+          Doc("c", "z", "2001-01")},
+         "c", "2 documents tie");
   expect({Doc("a", "x"), Doc("b", "y", "2001")}, "b", "1 is undated");
   expect({Doc("a", "x", "2001"), Doc("b", "y", "2002", true)}, "b",
          "\"a\" is dated before");

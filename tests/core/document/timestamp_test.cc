@@ -93,12 +93,13 @@ TEST(TimestampTest, ReadsAGivenFormatAtItsPrecision) {
   EXPECT_EQ(Describe(ParseTimestampAs("2014-060", "%Y-%j")), "2014-03-01");
   EXPECT_EQ(Describe(ParseTimestampAs("140301 +09:00", "%y%m%d %z")),
             "2014-03-01");
-  EXPECT_EQ(Describe(ParseTimestampAs("1h PM", "%Ih %p")),
+  EXPECT_EQ(Describe(ParseTimestampAs("1h PM", "%-Ih %p")),
             "1970-01-01T13:00:00Z");
   EXPECT_ERROR(ParseTimestampAs("1h PM", "%Hh %p"), kInvalidArgument, "%I");
   EXPECT_ERROR(ParseTimestampAs("1h EST", "%Hh %Z"), kInvalidArgument, "%Z");
   EXPECT_ERROR(ParseTimestampAs("140231", "%y%m%d"), kInvalidArgument,
                "does not fit");
+  EXPECT_ERROR(ParseTimestampAs("2024-35", "%Y-%W"), kInvalidArgument, "week");
   EXPECT_ERROR(ParseTimestampAs("x", "%s"), kInvalidArgument, "does not fit");
   EXPECT_ERROR(ParseTimestampAs("infinite-future", "%s"), kInvalidArgument,
                "does not fit");
