@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <tuple>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
@@ -64,15 +65,17 @@ void TilePlan::CutPanelsAndBlocks() {
 std::vector<TilePlan::PanelPair> TilePlan::OrderPanelPairs() const {
   const uint32_t count = panels_.size();
   std::vector<PanelPair> pairs;
-  for (uint32_t lanes = count; lanes-- > 0;) {
-    for (uint32_t texts = count; texts-- > lanes;) {
+  for (uint32_t lanes = 0; lanes < count; ++lanes) {
+    for (uint32_t texts = lanes; texts < count; ++texts) {
       const uint32_t patch =
           1 + lanes / kPatchPanels * count + texts / kPatchPanels;
       pairs.push_back(
           {lanes, texts, count > kMostPanelsWithoutPatches ? patch : 0});
     }
   }
-  std::ranges::stable_sort(pairs, std::greater(), &PanelPair::patch);
+  std::ranges::sort(pairs, std::greater(), [](const PanelPair& pair) {
+    return std::tuple(pair.patch, pair.lane_panel, pair.text_panel);
+  });
   return pairs;
 }
 
