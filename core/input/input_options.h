@@ -3,9 +3,11 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "core/base/file.h"
 #include "core/document/timestamp.h"
@@ -46,6 +48,8 @@ struct InputOptions {
   bool cluster_per_file = false;
   // Where paths and links may lead, besides the input's own folder.
   std::vector<Path> allowed_folders;
+  // If set, it is told of each file that is about to be read, and may refuse.
+  std::function<absl::Status(const Path&)> before_reading;
 };
 
 }  // namespace docdyn

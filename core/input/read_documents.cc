@@ -110,6 +110,11 @@ class InputReader {
     return std::filesystem::canonical(input_, ignored_).parent_path();
   }
 
+  absl::StatusOr<TextStream> Open(const Path& path) const {
+    if (options_.before_reading) RETURN_IF_ERROR(options_.before_reading(path));
+    return TextStream::Open(path, options_.encoding);
+  }
+
   // The cluster of documents that name none, in a file in `real_folder`.
   std::string DefaultCluster(const Path& real_folder) const {
     if (!is_folder_) return kDefaultCluster;
@@ -149,8 +154,7 @@ class InputReader {
 
   absl::Status ReadFile(const Path& path, const Path& real_folder,
                         std::string cluster, const std::string& id) {
-    ASSIGN_OR_RETURN(TextStream stream,
-                     TextStream::Open(path, options_.encoding));
+    ASSIGN_OR_RETURN(TextStream stream, Open(path));
     const bool is_mead = IsMeadCluster(path);
     if (is_mead || options_.cluster_per_file) {
       cluster = UnpackedName(path).stem();
@@ -183,8 +187,7 @@ class InputReader {
     return ReadMeadCluster(stream, [&](const std::string& id) -> absl::Status {
       const absl::StatusOr<Path> path = scope_.Resolve(from, id + ".docsent");
       RETURN_IF_ERROR(WithContext(path.status(), stream.Place()));
-      ASSIGN_OR_RETURN(TextStream docsent,
-                       TextStream::Open(*path, options_.encoding));
+      ASSIGN_OR_RETURN(TextStream docsent, Open(*path));
       return ReadRecords(docsent, InputFormat::kMarkup, from, cluster);
     });
   }
@@ -218,8 +221,7 @@ class InputReader {
     ASSIGN_OR_RETURN(
         const Path real,
         scope_.Resolve(from, lacks_extension ? Path(path) += ".txt" : path));
-    ASSIGN_OR_RETURN(TextStream stream,
-                     TextStream::Open(real, options_.encoding));
+    ASSIGN_OR_RETURN(TextStream stream, Open(real));
     ASSIGN_OR_RETURN(document.text, stream.ReadAll());
     if (document.metadata.id.empty()) document.metadata.id = IdOfFile(path);
     if (is_folder_) listed_files_.insert(real.native());
