@@ -187,7 +187,14 @@ class PreparedCluster::Analysis {
                  : edits;
     });
     if (result_.root) {
-      const auto parents = FindParents(texts_, distances, timeline_);
+      std::vector<std::optional<absl::Time>> times;
+      times.reserve(texts_.size());
+      for (const DocumentResult& document : result_.documents) {
+        const auto& time = document.metadata.time;
+        times.push_back(time ? std::optional(time->start) : std::nullopt);
+      }
+      const auto parents =
+          FindParents(texts_, distances, timeline_, times, root_);
       for (size_t i = 0; i < parents.size(); ++i) {
         result_.documents[i].parent = parents[i];
       }

@@ -40,6 +40,24 @@ TEST(FindParents, TakesTheLatestOfEquallyNearTexts) {
                                    IsParent(1, 0)));
 }
 
+TEST(FindParents, EqualTextsDescendFromTheEarliest) {
+  OrderedCluster cluster({"a b c", "a b c", "a b c"});
+  for (const size_t step : {1, 3}) {
+    EXPECT_THAT(
+        cluster.Parents(EveryNthDate(3, step)),
+        testing::ElementsAre(NoParent(), IsParent(0, 0), IsParent(0, 0)));
+  }
+}
+
+TEST(FindParents, TwinsThatOnlyIdsTellApartShareTheirSource) {
+  OrderedCluster cluster({"a b c d", "a b c e", "a b c e"});
+  for (const Dates& dates : {Dates(3), Dates{Hour(0), Hour(1), Hour(1)}}) {
+    EXPECT_THAT(
+        cluster.Parents(dates),
+        testing::ElementsAre(NoParent(), IsParent(0, 1), IsParent(0, 1)));
+  }
+}
+
 TEST(FindParents, PrefersTheSourceOfAnExcerptToAShortStranger) {
   EXPECT_THAT(
       OrderedCluster({"a b c d e f g h i j k l", "x y z", "d e f", "", ""})

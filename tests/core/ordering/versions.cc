@@ -91,8 +91,11 @@ std::vector<Placement> OrderedCluster::Timeline(const Dates& dates,
 }
 
 std::vector<std::optional<Parent>> OrderedCluster::Parents(const Dates& dates) {
+  Dates canonical;
+  for (const size_t i : tokens_.source_index) canonical.push_back(dates[i]);
   auto parents = FindParents(tokens_.corpus, AllPairsDistances(tokens_.corpus),
-                             CanonicalTimeline(dates, true, 0));
+                             CanonicalTimeline(dates, true, 0), canonical,
+                             canonical_index_[0]);
   for (std::optional<Parent>& parent : parents) {
     if (parent) parent->index = tokens_.source_index[parent->index];
   }
