@@ -1,3 +1,4 @@
 docdyn_library(document
-  SOURCES document.cc time_fields.cc time_format.cc timestamp.cc
+  SOURCES document.cc placeholders.cc time_fields.cc time_format.cc
+          time_parser.cc timestamp.cc
   PUBLIC docdyn::base)

@@ -1,176 +1,144 @@
 #include "core/document/timestamp.h"
 
 #include <algorithm>
-#include <cstdint>
-#include <optional>
-#include <utility>
+#include <cstdlib>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "absl/time/civil_time.h"
-#include "core/base/message.h"
-#include "core/base/status_macros.h"
-#include "core/document/time_fields.h"
+#include "core/document/calendar.h"
 
 namespace docdyn {
 namespace {
 
-absl::Status NotATime(absl::string_view text) {
-  return absl::InvalidArgumentError(
-      absl::StrCat("cannot read ", Quoted(text), " as a time"));
+using Extent = Timestamp::Extent;
+
+// `start` moved by a number of years, months, days or nanoseconds.
+absl::Time Stepped(absl::Time start, Precision precision, int steps) {
+  switch (precision) {
+    case Precision::kYear:
+      return InUtc(absl::CivilYear(LocalTime(start)) + steps);
+    case Precision::kMonth:
+      return InUtc(absl::CivilMonth(LocalTime(start)) + steps);
+    case Precision::kDay:
+      return start + steps * absl::Hours(24);
+    case Precision::kInstant:
+      break;
+  }
+  return start + absl::Nanoseconds(steps);
 }
 
-bool IsDigits(absl::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
+// By how many steps a guess may be out.
+int MarginOf(const Timestamp& time) {
+  constexpr int kSteps[] = {5, 2, 3, 0};
+  return time.guess == '\0' ? 0 : kSteps[static_cast<int>(time.precision)];
 }
 
-// Reads a count since 1970. Its length tells its unit, for any time from 1973
-// to 2286 in seconds and from 2001 in the finer units.
-std::optional<absl::Time> ParseEpoch(absl::string_view text) {
-  const std::pair<absl::string_view, absl::string_view> number =
-      absl::StrSplit(text, absl::MaxSplits('.', 1));
-  const absl::string_view digits = absl::StripPrefix(number.first, "-");
-  if (!IsDigits(digits) ||
-      !(number.second.empty() || IsDigits(number.second))) {
-    return std::nullopt;
-  }
-  const size_t length = digits.size();
-  const char* unit = length == 9 || length == 10    ? "s"
-                     : length == 12 || length == 13 ? "ms"
-                     : length == 16                 ? "us"
-                     : length == 19                 ? "ns"
-                                                    : nullptr;
-  absl::Duration elapsed;
-  if (unit == nullptr ||
-      !absl::ParseDuration(absl::StrCat(text, unit), &elapsed)) {
-    return std::nullopt;
-  }
-  return absl::UnixEpoch() + absl::Floor(elapsed, absl::Nanoseconds(1));
+absl::Time LastWritten(const Timestamp& time) {
+  return time.extent == Extent::kRange ? time.last : time.start;
 }
 
-struct WrittenDate {
-  int year = 0;
-  int month = 1;
-  int day = 1;
-  Precision precision = Precision::kDay;
-};
-
-absl::StatusOr<WrittenDate> PlaceYearAndMonth(absl::string_view text,
-                                              const TimeFields& fields) {
-  TimeFields::Number year = fields.date.front();
-  TimeFields::Number month = fields.date.back();
-  if (year.digits != 4) std::swap(year, month);
-  // "April 18" has no year, and "2002.5" may be a fraction of one.
-  if (year.digits != 4 ||
-      (fields.named_month == 0 && absl::StrContains(text, '.'))) {
-    return NotATime(text);
+// The days in UTC that bear the dates of `time`, if it is no coarser.
+Timestamp AsDays(Timestamp time) {
+  for (absl::Time* bound : {&time.start, &time.last}) {
+    *bound = InUtc(absl::CivilDay(LocalTime(*bound, time.utc_offset)));
   }
-  return WrittenDate{year.value,
-                     fields.named_month != 0 ? fields.named_month : month.value,
-                     1, Precision::kMonth};
+  time.precision = std::min(time.precision, Precision::kDay);
+  time.utc_offset = 0;
+  return time;
 }
 
-absl::StatusOr<WrittenDate> PlaceWholeDate(absl::string_view text,
-                                           const TimeFields& fields,
-                                           DateOrder order) {
-  const TimeFields::Number first = fields.date.front();
-  const TimeFields::Number last = fields.date.back();
-  const int year_digits = std::max(first.digits, last.digits);
-  if (year_digits != 2 && year_digits != 4) return NotATime(text);
-  if (year_digits == 2 && order == DateOrder::kUnknown) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("cannot tell which number in ", Quoted(text),
-                     " is the year (from 1969 to 2068)"));
+// Writes one of the dates of `time`.
+std::string FormatBound(absl::Time bound, const Timestamp& time) {
+  const absl::CivilSecond local = LocalTime(bound, time.utc_offset);
+  std::string text =
+      absl::StrCat(local.year() < 0 ? "-" : "",
+                   absl::Dec(std::abs(local.year()), absl::kZeroPad4));
+  const auto append = [&](const char* mark, int value) {
+    absl::StrAppend(&text, mark, absl::Dec(value, absl::kZeroPad2));
+  };
+  if (time.precision >= Precision::kMonth) append("-", local.month());
+  if (time.precision >= Precision::kDay) append("-", local.day());
+  if (time.precision == Precision::kInstant) {
+    text +=
+        absl::FormatTime("T%H:%M:%E*S", bound + absl::Seconds(time.utc_offset),
+                         absl::UTCTimeZone());
+    if (time.utc_offset == 0) text += 'Z';
   }
-  const bool is_named = fields.named_month != 0;
-  const int middle = is_named ? fields.named_month : fields.date[1].value;
-  WrittenDate date = {last.value, middle, first.value};
-  if (first.digits == 4 ||
-      (year_digits == 2 && order == DateOrder::kYearFirst)) {
-    std::swap(date.year, date.day);
-  } else if (!is_named && order != DateOrder::kDayFirst) {
-    if (order == DateOrder::kMonthFirst || middle > 12) {
-      std::swap(date.month, date.day);
-    } else if (first.value <= 12 && first.value != middle) {
-      return absl::FailedPreconditionError(
-          absl::StrCat("cannot tell the day from the month in ", Quoted(text)));
-    }
+  if (const int offset = std::abs(time.utc_offset); offset != 0) {
+    append(time.utc_offset < 0 ? "-" : "+", offset / 3600);
+    append(":", offset / 60 % 60);
+    if (offset % 60 != 0) append(":", offset % 60);
   }
-  if (year_digits == 2) date.year += date.year < 69 ? 2000 : 1900;
-  return date;
-}
-
-// Decides which number is the year, the month and the day.
-absl::StatusOr<WrittenDate> PlaceNumbers(absl::string_view text,
-                                         const TimeFields& fields,
-                                         DateOrder order) {
-  const size_t count = fields.date.size() + (fields.named_month != 0 ? 1 : 0);
-  if (count == 3) return PlaceWholeDate(text, fields, order);
-  if (count == 2) return PlaceYearAndMonth(text, fields);
-  if (count != 1 || !IsDigits(text)) return NotATime(text);
-  return WrittenDate{fields.date[0].value, 1, 1, Precision::kYear};
-}
-
-absl::StatusOr<Timestamp> ParseCalendarTime(absl::string_view text,
-                                            DateOrder order) {
-  const std::optional<TimeFields> fields = ScanTimeFields(text);
-  if (!fields) return NotATime(text);
-  ASSIGN_OR_RETURN(const WrittenDate date, PlaceNumbers(text, *fields, order));
-  const absl::CivilDay day(date.year, date.month, date.day);
-  if (day.month() != date.month || day.day() != date.day) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("there is no such date as ", Quoted(text)));
-  }
-  const absl::Time midnight =
-      absl::UnixEpoch() + absl::Hours(24 * (day - absl::CivilDay(1970)));
-  if (!fields->clock) return Timestamp{midnight, date.precision};
-  if (date.precision != Precision::kDay ||
-      !HasFourDigitYear(midnight + *fields->clock)) {
-    return NotATime(text);
-  }
-  const int offset = fields->utc_offset.value_or(0);
-  return Timestamp{midnight + *fields->clock - absl::Seconds(offset),
-                   Precision::kInstant, offset};
+  if (time.guess != '\0') text += time.guess;
+  return text;
 }
 
 }  // namespace
 
+absl::Time Timestamp::begin() const {
+  if (extent == Extent::kUpTo) return absl::InfinitePast();
+  return guess == '\0' ? start : Stepped(start, precision, -MarginOf(*this));
+}
+
+absl::Time Timestamp::end() const {
+  if (extent == Extent::kFrom) return absl::InfiniteFuture();
+  return Stepped(LastWritten(*this), precision, 1 + MarginOf(*this));
+}
+
+std::optional<Timestamp> Between(const std::optional<Timestamp>& first,
+                                 const std::optional<Timestamp>& last) {
+  if (!first && !last) return std::nullopt;
+  Timestamp from = first ? *first : last.value_or(Timestamp());
+  Timestamp to = last.value_or(from);
+  const bool has_begin = first && from.extent != Extent::kUpTo;
+  const bool has_end = last && to.extent != Extent::kFrom;
+  if (!has_begin && !has_end) return std::nullopt;
+  if (std::min(from.precision, to.precision) != Precision::kInstant) {
+    from = AsDays(from);
+    to = AsDays(to);
+  }
+  Timestamp period = {.start = from.start,
+                      .precision = std::max(from.precision, to.precision),
+                      .utc_offset = from.utc_offset,
+                      .guess = from.guess != '\0' ? from.guess : to.guess};
+  const absl::Time final_start =
+      Stepped(Stepped(LastWritten(to), to.precision, 1), period.precision, -1);
+  if (!HasFourDigitYear(final_start + absl::Seconds(period.utc_offset))) {
+    return std::nullopt;
+  }
+  if (!has_begin) {
+    period.start = final_start;
+    period.extent = Extent::kUpTo;
+  } else if (!has_end) {
+    period.extent = Extent::kFrom;
+  } else if (final_start < period.start) {
+    return std::nullopt;
+  } else if (final_start > period.start) {
+    period.last = final_start;
+    period.extent = Extent::kRange;
+  }
+  return period;
+}
+
 bool HasFourDigitYear(absl::Time local_time) {
-  const absl::TimeZone utc = absl::UTCTimeZone();
-  static const absl::Time kBegin = absl::FromCivil(absl::CivilYear(0), utc);
-  static const absl::Time kEnd = absl::FromCivil(absl::CivilYear(10000), utc);
+  static const absl::Time kBegin = InUtc(absl::CivilYear(-9999));
+  static const absl::Time kEnd = InUtc(absl::CivilYear(10000));
   return kBegin <= local_time && local_time < kEnd;
 }
 
 std::string FormatTimestamp(const Timestamp& time) {
-  constexpr const char* kFormats[] = {"%E4Y", "%E4Y-%m", "%E4Y-%m-%d",
-                                      "%E4Y-%m-%dT%H:%M:%E*SZ"};
-  if (time.utc_offset != 0) {
-    return absl::FormatTime("%E4Y-%m-%dT%H:%M:%E*S%Ez", time.start,
-                            absl::FixedTimeZone(time.utc_offset));
+  std::string first = FormatBound(time.start, time);
+  switch (time.extent) {
+    case Extent::kRange:
+      return absl::StrCat(first, "/", FormatBound(time.last, time));
+    case Extent::kUpTo:
+      return absl::StrCat("../", first);
+    case Extent::kFrom:
+      return absl::StrCat(first, "/..");
+    case Extent::kSingle:
+      break;
   }
-  return absl::FormatTime(kFormats[static_cast<int>(time.precision)],
-                          time.start, absl::UTCTimeZone());
-}
-
-absl::StatusOr<Timestamp> ParseTimestamp(absl::string_view text,
-                                         DateOrder order) {
-  text = absl::StripAsciiWhitespace(text);
-  // A column of whole numbers with gaps in it is often saved as "2002.0".
-  if (IsDigits(absl::StripSuffix(text, ".0"))) absl::ConsumeSuffix(&text, ".0");
-  // 200204181222 is a date and a clock, not milliseconds in 1976.
-  const bool is_compact =
-      text.size() == 12 && IsDigits(text) &&
-      (text.substr(0, 2) == "19" || text.substr(0, 2) == "20");
-  if (const std::optional<absl::Time> time = ParseEpoch(text);
-      time && !is_compact) {
-    return Timestamp{*time};
-  }
-  if (absl::StartsWith(text, "-")) return NotATime(text);
-  return ParseCalendarTime(text, order);
+  return first;
 }
 
 }  // namespace docdyn
