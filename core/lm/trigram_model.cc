@@ -215,7 +215,9 @@ ModelFit TrigramModel::Evaluate(TokenSpan text) const {
     previous = word;
   }
   if (fit.hits() > 0 && !trigrams().empty()) {
-    fit.perplexity = DropLowBits(std::exp2(-probability.Log2() / fit.hits()));
+    // Infinite if the model gives some word no chance, which measures nothing.
+    const double perplexity = std::exp2(-probability.Log2() / fit.hits());
+    if (std::isfinite(perplexity)) fit.perplexity = DropLowBits(perplexity);
   }
   return fit;
 }

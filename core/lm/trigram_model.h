@@ -19,7 +19,7 @@ struct ModelFit {
   uint32_t unigram_hits = 0;
   uint32_t bigram_hits = 0;
   uint32_t trigram_hits = 0;
-  // Over the hits. Infinite if the model gives one of them no probability.
+  // Over the hits. NaN if the model gives one of them no probability.
   double perplexity = std::numeric_limits<double>::quiet_NaN();
 
   uint32_t hits() const { return unigram_hits + bigram_hits + trigram_hits; }

@@ -105,6 +105,24 @@ TEST(TrigramModel, ShortTextsHaveDefinedResults) {
   EXPECT_TRUE(std::isnan(FitOf("x y z", "w").TrigramHitRatio()));
 }
 
+TEST(TrigramModel, PerplexityIsNeverInfinite) {
+  std::mt19937 random(1);
+  const auto make_text = [&] {
+    std::string text = "a";
+    for (int i = 0; i < 40; ++i)
+      text += {' ', static_cast<char>('a' + random() % 12)};
+    return text;
+  };
+  int undefined = 0;
+  for (int i = 0; i < 200; ++i) {
+    const std::string root = make_text();
+    const double perplexity = FitOf(root, make_text()).perplexity;
+    EXPECT_FALSE(std::isinf(perplexity));
+    undefined += std::isnan(perplexity) ? 1 : 0;
+  }
+  EXPECT_GT(undefined, 0);  // Some models do give a word no chance.
+}
+
 TEST(TrigramModel, PerplexityOfALongTextDoesNotUnderflow) {
   // Three singletons and three uncounted words leave each 1/6; "t" starts no
   // bigram.
@@ -182,8 +200,11 @@ TEST(TrigramModel, EqualsTheToolkit) {
                             std::stoul(cells[7]), std::stoul(cells[8])));
     // The toolkit prints two decimals, and stores its weights in 16 bits.
     const double wanted = std::stod(cells[9]);
-    const double slack = std::isfinite(wanted) ? 0.005 + 1e-4 * wanted : 0;
-    EXPECT_THAT(fit.perplexity, testing::NanSensitiveDoubleNear(wanted, slack));
+    if (std::isfinite(wanted)) {
+      EXPECT_NEAR(fit.perplexity, wanted, 0.005 + 1e-4 * wanted);
+    } else {
+      EXPECT_TRUE(std::isnan(fit.perplexity));
+    }
   }
 }
 
