@@ -14,4 +14,13 @@ foreach(target IN LISTS imported)
   set_target_properties(${target} PROPERTIES IMPORTED_LOCATION ${archive}
     IMPORTED_LOCATION_NONE ${archive} IMPORTED_LOCATION_RELEASE ${archive})
 endforeach()
+
+# The shared libxml2 binds all its symbols as it loads, whether or not a run
+# meets any markup.
+find_library(LIBXML2_ARCHIVE libxml2.a REQUIRED)
+find_library(LZMA_ARCHIVE liblzma.a REQUIRED)
+set_target_properties(LibXml2::LibXml2 PROPERTIES
+  IMPORTED_LOCATION ${LIBXML2_ARCHIVE}
+  INTERFACE_LINK_LIBRARIES "ICU::uc;ZLIB::ZLIB;${LZMA_ARCHIVE}")
+
 add_link_options(LINKER:--as-needed)

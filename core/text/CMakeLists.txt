@@ -1,4 +1,6 @@
 docdyn_library(text
-  SOURCES normalize.cc string_pool.cc tokenizer.cc word_rule.cc
+  SOURCES broken_words.cc character_role.cc figure_marks.cc markup.cc
+          normalize.cc plain_text.cc string_pool.cc tags.cc tokenizer.cc
+          word_rule.cc
   PUBLIC docdyn::base
-  PRIVATE ICU::uc ICU::data)
+  PRIVATE ICU::uc ICU::data LibXml2::LibXml2)

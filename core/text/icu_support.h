@@ -29,6 +29,20 @@ inline UChar32 TakeCharacter(absl::string_view& text) {
   return c;
 }
 
+// The first character of `text`, or 0 if it is empty.
+inline UChar32 FirstCharacter(absl::string_view text) {
+  return text.empty() ? 0 : TakeCharacter(text);
+}
+
+// Removes the last character of `text`, which is not empty, and returns it.
+inline UChar32 TakeLastCharacter(absl::string_view& text) {
+  size_t start = text.size() - 1;
+  while (start > 0 && U8_IS_TRAIL(text[start])) --start;
+  const UChar32 c = FirstCharacter(text.substr(start));
+  text = text.substr(0, start);
+  return c;
+}
+
 }  // namespace docdyn
 
 #endif  // DOCDYN_CORE_TEXT_ICU_SUPPORT_H_

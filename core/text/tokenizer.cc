@@ -18,6 +18,7 @@
 #include "core/base/large_buffer.h"
 #include "core/base/message.h"
 #include "core/base/parallel.h"
+#include "core/text/plain_text.h"
 #include "core/text/string_pool.h"
 #include "core/text/word_rule.h"
 
@@ -85,19 +86,23 @@ class Shard {
       // Vocabulary grows about as the square root of the text (Heaps' law).
       : pool_(std::min<size_t>(bytes / 4, 8 * std::sqrt(bytes))),
         tokenizer_(tokenizer),
-        tokens_(bytes + 1) {  // What is never written takes no memory.
+        // At most, three bytes are four words. What is never written takes no
+        // memory.
+        tokens_(bytes + bytes / 3 + 1) {
     texts_.reserve(texts.size());
     Token* next = tokens_.data();
     for (const absl::string_view text : texts) {
       Token* const first = next;
-      ForEachPiece(text, [&](absl::string_view piece) {
-        const uint32_t id = pool_.Intern(piece, text.end());
-        if (id < meanings_.size() && meanings_[id] < kPhrase) [[likely]] {
-          *next++ = meanings_[id];
-        } else {
-          next = WriteUnusualPiece(piece, id, next);
+      const size_t phrases_before = phrases_.size();
+      may_change_ = false;
+      next = WriteText(text, first);
+      // Most texts are plain already, and their pieces show that at no cost.
+      if (may_change_) {
+        if (const PlainText plain(text, tokenizer); plain.is_changed()) {
+          ForgetPhrasesFrom(phrases_before);
+          next = WriteText(plain.view(), first);
         }
-      });
+      }
       texts_.emplace_back(first, next - first);
     }
   }
@@ -121,11 +126,40 @@ class Shard {
   static constexpr uint32_t kPhrase = 1U << 31;
   static constexpr uint32_t kNewPiece = std::numeric_limits<uint32_t>::max();
 
-  // For a piece that is new, or is not exactly one word. Returns the new end.
+  // A piece that is not exactly one word, or that may be markup or half a word.
+  struct Phrase {
+    TokenSpan words;  // Where they were first written.
+    uint32_t id;
+    bool may_change;
+  };
+
+  // Returns the new end.
+  Token* WriteText(absl::string_view text, Token* next) {
+    ForEachPiece(text, [&](absl::string_view piece) {
+      const uint32_t id = pool_.Intern(piece, text.end());
+      if (id < meanings_.size() && meanings_[id] < kPhrase) [[likely]] {
+        *next++ = meanings_[id];
+      } else {
+        next = WriteUnusualPiece(piece, id, next);
+      }
+    });
+    return next;
+  }
+
+  // Needed before their words are written over.
+  void ForgetPhrasesFrom(size_t first) {
+    for (; phrases_.size() > first; phrases_.pop_back()) {
+      meanings_[phrases_.back().id] = kNewPiece;
+    }
+  }
+
+  // For a piece that is new, or a phrase. Returns the new end.
   Token* WriteUnusualPiece(absl::string_view piece, uint32_t id, Token* next) {
     if (id >= meanings_.size()) meanings_.resize(2 * id + 1024, kNewPiece);
     if (meanings_[id] != kNewPiece) {
-      return std::ranges::copy(phrases_[meanings_[id] - kPhrase], next).out;
+      const Phrase& phrase = phrases_[meanings_[id] - kPhrase];
+      may_change_ |= phrase.may_change;
+      return std::ranges::copy(phrase.words, next).out;
     }
     Token* const first = next;
     SplitWords(piece, tokenizer_, [&](absl::string_view word) {
@@ -133,11 +167,15 @@ class Shard {
                     ? id
                     : pool_.Intern(word);
     });
-    if (next - first == 1) {
+    // A piece that is its own word has no punctuation to suspect.
+    const bool may_change =
+        (next == first || *first != id) && PlainText::MayChange(piece);
+    may_change_ |= may_change;
+    if (next - first == 1 && !may_change) {
       meanings_[id] = *first;
     } else {
       meanings_[id] = kPhrase + phrases_.size();
-      phrases_.emplace_back(first, next - first);
+      phrases_.push_back({TokenSpan(first, next - first), id, may_change});
     }
     return next;
   }
@@ -147,7 +185,8 @@ class Shard {
   LargeBuffer<Token> tokens_;
   std::vector<absl::Span<Token>> texts_;
   std::vector<uint32_t> meanings_;  // By id.
-  std::vector<TokenSpan> phrases_;
+  std::vector<Phrase> phrases_;
+  bool may_change_ = false;  // Said of a piece of the current text.
 };
 
 // Divides the texts evenly among as many threads as are worth starting.

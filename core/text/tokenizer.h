@@ -13,7 +13,7 @@
 namespace docdyn {
 
 enum class Tokenizer {
-  kWords,       // Normalised and case-folded, without punctuation.
+  kWords,       // Case-folded, without markup or idle punctuation.
   kWhitespace,  // Split at white space and otherwise untouched.
 };
 
@@ -33,7 +33,7 @@ struct TokenizedTexts {
   std::vector<std::string> words;
 };
 
-// `texts` are valid UTF-8. Runs on AvailableThreads().
+// The words of each text's PlainText. Runs on AvailableThreads().
 TokenizedTexts Tokenize(absl::Span<const absl::string_view> texts,
                         Tokenizer tokenizer);
 

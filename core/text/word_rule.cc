@@ -3,94 +3,28 @@
 #include <unicode/brkiter.h>
 #include <unicode/locid.h>
 #include <unicode/uchar.h>
-#include <unicode/uscript.h>
 #include <unicode/utext.h>
 
 #include <array>
-#include <atomic>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "absl/strings/ascii.h"
+#include "core/text/character_role.h"
+#include "core/text/figure_marks.h"
 #include "core/text/icu_support.h"
 #include "core/text/normalize.h"
 
 namespace docdyn {
 namespace {
 
-// The part that a character plays in the `words` rule.
-enum class Role : uint8_t {
-  kUnknown,
-  kSeparator,
-  kDropped,
-  kDotOrHyphen,  // Dropped, but two in a row are an ellipsis or a dash.
-  kMark,         // Belongs to the character before it.
-  // A word is made of characters with just one of the roles below.
-  kLetter,
-  kKatakana,
-  kUnspaced,  // Thai, Lao, Khmer or Burmese, which a dictionary must divide.
-  kWholeWord,
-};
+using Role = CharacterRole;
 
-Role RoleOfPunctuation(UChar32 c) {
-  const int width = u_getIntPropertyValue(c, UCHAR_EAST_ASIAN_WIDTH);
-  // No space follows East Asian punctuation.
-  if (width == U_EA_WIDE || width == U_EA_FULLWIDTH ||
-      width == U_EA_HALFWIDTH) {
-    return Role::kSeparator;
-  }
-  if (c == '.' || u_hasBinaryProperty(c, UCHAR_HYPHEN)) {
-    return Role::kDotOrHyphen;
-  }
-  if (c < 0x80) return Role::kDropped;
-  // Long dashes, ellipses, and the word dividers of Tibetan, Ethiopic and such.
-  const int line_break = u_getIntPropertyValue(c, UCHAR_LINE_BREAK);
-  return u_charType(c) == U_DASH_PUNCTUATION ||
-                 line_break == U_LB_INSEPARABLE ||
-                 line_break == U_LB_BREAK_AFTER
-             ? Role::kSeparator
-             : Role::kDropped;
-}
-
-// For ASCII this uses only properties that are compiled into ICU's code.
-Role LookUpRole(UChar32 c) {
-  constexpr UChar32 kZeroWidthSpace = 0x200B;
-  constexpr UChar32 kLetterApostrophe = 0x02BC;
-  const uint32_t category = U_GET_GC_MASK(c);
-  if ((category & (U_GC_Z_MASK | U_GC_CC_MASK)) != 0 || c == kZeroWidthSpace) {
-    return Role::kSeparator;
-  }
-  if (c == kLetterApostrophe) return Role::kDropped;
-  if ((category & U_GC_CF_MASK) != 0) return Role::kMark;
-  const int word_break = u_getIntPropertyValue(c, UCHAR_WORD_BREAK);
-  if (word_break == U_WB_EXTEND) return Role::kMark;
-  if ((category & (U_GC_P_MASK | U_GC_S_MASK)) != 0) {
-    return c >= 0x80 && u_hasBinaryProperty(c, UCHAR_EMOJI_PRESENTATION)
-               ? Role::kWholeWord
-               : RoleOfPunctuation(c);
-  }
-  if (word_break == U_WB_KATAKANA) return Role::kKatakana;
-  // A dictionary would let one changed character redraw the words around it.
-  if (uscript_hasScript(c, USCRIPT_HAN) ||
-      uscript_hasScript(c, USCRIPT_HIRAGANA)) {
-    return Role::kWholeWord;
-  }
-  return u_getIntPropertyValue(c, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT
-             ? Role::kUnspaced
-             : Role::kLetter;
-}
-
-inline Role RoleOf(UChar32 c) {
-  static std::array<std::atomic<Role>, 0x10000> known;
-  if (c >= std::ssize(known)) return LookUpRole(c);
-  Role role = known[c].load(std::memory_order_relaxed);
-  if (role == Role::kUnknown) {
-    role = LookUpRole(c);
-    known[c].store(role, std::memory_order_relaxed);
-  }
-  return role;
-}
+// Takes a word as it is spelled, and the part of the text that it comes from.
+using PlacedWordFn =
+    absl::FunctionRef<void(absl::string_view word, absl::string_view source)>;
 
 void SplitByDictionary(absl::string_view text, WordFn emit) {
   UErrorCode error = U_ZERO_ERROR;
@@ -106,40 +40,162 @@ void SplitByDictionary(absl::string_view text, WordFn emit) {
   }
 }
 
-// Splits composed text, and lowers the case of its ASCII letters.
-template <typename Emit>
-void SplitByRole(absl::string_view text, Emit emit) {
-  std::string word;
-  Role word_role = Role::kLetter;
-  const auto end_word = [&] {
-    if (!word.empty()) emit(word, word_role);
-    word.clear();
-  };
-  for (UChar32 previous = 0; !text.empty();) {
-    const char* byte = text.data();
-    const UChar32 c = TakeCharacter(text);
-    const Role role = RoleOf(c);
-    if (role >= Role::kLetter) {
-      if (role != word_role || role == Role::kWholeWord) end_word();
-      word_role = role;
-    } else if (role == Role::kSeparator ||
-               (role == Role::kDotOrHyphen && c == previous)) {
-      end_word();
+// The `words` rule. It folds each word and not the whole text, since folding
+// takes apart a Thai vowel that the dictionary needs whole, turns symbols into
+// letters, and hides which punctuation is East Asian.
+class WordSplitter {
+ public:
+  explicit WordSplitter(PlacedWordFn emit) : emit_(emit) {}
+
+  void Split(absl::string_view text) {
+    while (!text.empty()) {
+      const char* start = text.data();
+      const UChar32 c = TakeCharacter(text);
+      const absl::string_view character(start, text.data() - start);
+      const Role role = RoleOf(c);
+      if (role >= Role::kLetter) [[likely]] {
+        AddLetter(character, role);
+      } else {
+        AddOther(c, character, role, text);
+      }
+      previous_ = c;
     }
-    if (role >= Role::kLetter || (role == Role::kMark && !word.empty())) {
-      for (; byte != text.data(); ++byte) word += absl::ascii_tolower(*byte);
-    }
-    previous = c;
+    EndWord();
   }
-  end_word();
-}
+
+ private:
+  void AddLetter(absl::string_view letter, Role role) {
+    if (role != last_role_ || role == Role::kWholeWord ||
+        source_end_ != letter.data()) {
+      const bool joins =
+          role <= Role::kRaisedDigit && last_role_ <= Role::kRaisedDigit
+              // Digits with anything between them are of two figures.
+              ? role == Role::kLetter || last_role_ == Role::kLetter
+              : role == last_role_ && role == Role::kKatakana;
+      if (!joins) EndWord();
+      last_role_ = role;
+    }
+    Append(letter, letter);
+  }
+
+  void AddOther(UChar32 c, absl::string_view character, Role role,
+                absl::string_view rest) {
+    if (role == Role::kMark) {
+      if (!word_.empty() && source_end_ == character.data()) {
+        Append(character, character);
+      }
+    } else if (role == Role::kSpace ||
+               (role == Role::kDotOrHyphen && c == previous_)) {
+      EndPhrase();
+    } else if (role == Role::kPhrase) {
+      EndWord();
+      WordSplitter([&](absl::string_view word, absl::string_view) {
+        emit_(word, character);
+      }).Split(Fold(character));
+      last_role_ = Role::kDigit;
+    } else if (role == Role::kUnit) {
+      AddUnit(character, rest);
+    } else if (rest.empty() || !AddFigureMark(character, rest)) {
+      if (role == Role::kSeparator) EndPhrase();
+    }
+  }
+
+  // A unit is a word of its own, so that "15%" equals "15 %".
+  void AddUnit(absl::string_view unit, absl::string_view rest) {
+    const bool starts_name = last_role_ != Role::kDigit &&
+                             RoleOf(FirstCharacter(rest)) == Role::kLetter;
+    if (starts_name) return;  // As in "$HOME" and "%s".
+    if (!HoldsOnlySign()) EndWord();
+    emit_(unit == "٪" ? "%" : Fold(unit), unit);
+    if (HoldsOnlySign()) source_begin_ = rest.data();
+  }
+
+  // Keeps punctuation that changes a figure, and says whether `mark` does.
+  bool AddFigureMark(absl::string_view mark, absl::string_view rest) {
+    const bool touches_word = !word_.empty() && source_end_ == mark.data();
+    // An exponent has its own sign.
+    if (last_role_ == Role::kDigit && mark != "\u207B") {
+      if (!touches_word || RoleOf(FirstCharacter(rest)) != Role::kDigit) {
+        return false;
+      }
+      const auto spelling = MarkWithinFigure(word_, mark, rest);
+      if (spelling) Append(*spelling, mark);
+      return spelling.has_value();
+    }
+    const bool is_in_name = touches_word && last_role_ == Role::kLetter &&
+                            !HoldsOnlySign() && mark != "\u2212";
+    if (is_in_name && !HoldsMantissa()) return false;  // As in "COVID-19".
+    const auto spelling = MarkBeforeFigure(mark, rest);
+    if (!spelling ||
+        (*spelling == "0." && !word_.empty() && !HoldsOnlySign())) {
+      return false;
+    }
+    if (!is_in_name && !HoldsOnlySign()) EndWord();
+    Append(*spelling, mark);
+    last_role_ = Role::kLetter;  // Which any digit joins.
+    return true;
+  }
+
+  bool HoldsOnlySign() const {
+    return word_ == "-" || word_ == "+" || word_ == "±";
+  }
+
+  // As the word does at the sign of "1e-5".
+  bool HoldsMantissa() const {
+    return word_.size() > 1 && word_.back() == 'e' &&
+           absl::ascii_isdigit(word_[word_.size() - 2]);
+  }
+
+  void Append(absl::string_view spelling, absl::string_view source) {
+    if (word_.empty()) source_begin_ = source.data();
+    source_end_ = source.data() + source.size();
+    is_ascii_ &= source.size() == 1;
+    for (const char byte : spelling) word_ += absl::ascii_tolower(byte);
+  }
+
+  void EndWord() {
+    if (word_.empty()) return;
+    const absl::string_view source(source_begin_, source_end_ - source_begin_);
+    if (is_ascii_) {
+      if (!HoldsOnlySign()) emit_(word_, source);
+    } else if (last_role_ == Role::kUnspaced) {
+      SplitByDictionary(
+          source, [&](absl::string_view part) { EmitFolded(part, part); });
+    } else if (!HoldsOnlySign()) {
+      EmitFolded(word_, source);
+    }
+    word_.clear();
+    is_ascii_ = true;
+  }
+
+  // After this, a hyphen before a digit is a minus.
+  void EndPhrase() {
+    EndWord();
+    last_role_ = Role::kLetter;
+  }
+
+  void EmitFolded(absl::string_view word, absl::string_view source) {
+    const std::string folded = Fold(word);
+    if (!folded.empty()) emit_(folded, source);
+  }
+
+  PlacedWordFn emit_;
+  std::string word_;  // So far, with its ASCII letters in lower case.
+  bool is_ascii_ = true;
+  const char* source_begin_ = nullptr;
+  const char* source_end_ = nullptr;
+  // Of the last letter or digit. It outlasts the word up to the next space or
+  // dash, so that the hyphen of "5%-10%" is no minus.
+  Role last_role_ = Role::kLetter;
+  UChar32 previous_ = 0;
+};
 
 void SplitAtWhiteSpace(absl::string_view text, WordFn emit) {
   const char* start = text.data();
   while (!text.empty()) {
     const char* end = text.data();
     const UChar32 c = TakeCharacter(text);
-    if (RoleOf(c) != Role::kSeparator || !u_isUWhiteSpace(c)) continue;
+    if (RoleOf(c) != Role::kSpace || !u_isUWhiteSpace(c)) continue;
     if (end != start) emit(absl::string_view(start, end - start));
     start = text.data();
   }
@@ -149,14 +205,11 @@ void SplitAtWhiteSpace(absl::string_view text, WordFn emit) {
 // What a byte is enough to tell, so that the usual word skips the rules above.
 constexpr uint8_t kMayChange = 1;
 constexpr uint8_t kMaySplit = 2;
-constexpr uint8_t kNotAscii = 4;
 constexpr auto kByteTraits = [] {
   std::array<uint8_t, 256> traits = {};
   for (int byte = 0; byte < 256; ++byte) {
     if ((byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9')) continue;
-    traits[byte] = byte >= 0x80  ? kNotAscii
-                   : byte <= ' ' ? kMaySplit
-                                 : kMayChange;
+    traits[byte] = byte >= 0x80 || byte <= ' ' ? kMaySplit : kMayChange;
   }
   return traits;
 }();
@@ -172,18 +225,23 @@ void SplitWords(absl::string_view text, Tokenizer tokenizer, WordFn emit) {
     return;
   }
   if (only_splits) return SplitAtWhiteSpace(text, emit);
-  if ((traits & kNotAscii) == 0) {  // Which normalising leaves as it is.
-    return SplitByRole(text, [&](absl::string_view word, Role) { emit(word); });
-  }
-  // Folding comes last, since it takes apart a Thai vowel that the dictionary
-  // needs whole, and turns symbols into letters.
-  const auto fold = [&](absl::string_view word) {
-    const std::string folded = Fold(word);
-    if (!folded.empty()) emit(folded);
+  WordSplitter([&](absl::string_view word, absl::string_view) {
+    emit(word);
+  }).Split(text);
+}
+
+std::vector<Word> FindWords(absl::string_view text, Tokenizer tokenizer) {
+  std::vector<Word> words;
+  const auto add = [&](absl::string_view word, absl::string_view source) {
+    const size_t begin = source.data() - text.data();
+    words.push_back({std::string(word), begin, begin + source.size()});
   };
-  SplitByRole(Compose(text), [&](absl::string_view word, Role role) {
-    role == Role::kUnspaced ? SplitByDictionary(word, fold) : fold(word);
-  });
+  if (tokenizer == Tokenizer::kWhitespace) {
+    SplitAtWhiteSpace(text, [&](absl::string_view word) { add(word, word); });
+  } else {
+    WordSplitter(add).Split(text);
+  }
+  return words;
 }
 
 }  // namespace docdyn

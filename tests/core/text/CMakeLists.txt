@@ -1,1 +1,3 @@
-docdyn_test(text SOURCES tokenizer_test.cc LIBRARIES docdyn::text)
+docdyn_test(text
+  SOURCES plain_text_test.cc tokenizer_test.cc
+  LIBRARIES docdyn::text)

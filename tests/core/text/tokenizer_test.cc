@@ -4,11 +4,13 @@
 #include <random>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "core/base/parallel.h"
+#include "core/text/plain_text.h"
 #include "core/text/word_rule.h"
 #include "tests/support/support.h"
 
@@ -49,7 +51,7 @@ Texts RandomTexts(const Texts& parts, size_t count, size_t most_parts) {
 
 TEST(WordsTest, FoldsCaseAndRemovesPunctuation) {
   EXPECT_EQ(Words("\"The U.S. paid $1,000,\" he said."),
-            "the|us|paid|1000|he|said");
+            "the|us|paid|$|1000|he|said");
   EXPECT_EQ(Words("Straße STRASSE ΟΔΟΣ οδος ﬁn Ｗｉｄｅ"),
             "strasse|strasse|οδοσ|οδοσ|fin|wide");
 }
@@ -63,6 +65,61 @@ TEST(WordsTest, HyphensAndApostrophesJoin) {
 
 TEST(WordsTest, DashesAndEllipsesSeparate) {
   EXPECT_EQ(Words("a--b—c–d...e…f - g\u00A0h\u200Bi"), "a|b|c|d|e|f|g|h|i");
+}
+
+TEST(WordsTest, KeepsWhatChangesAFigure) {
+  EXPECT_EQ(Words("$1.5 $15 €100 100€ US$5 -2% 15 % 3‰"),
+            "$|1.5|$|15|€|100|100|€|us|$|5|-2|%|15|%|3|‰");
+  EXPECT_EQ(Words("-5 (−5) –5 x=-5 +5 ±5 -$5 $-5 .5 -.5 1e-5 10⁻³"),
+            "-5|-5|-5|x|-5|+5|±5|$|-5|$|-5|0.5|-0.5|1e-5|10|-3");
+  EXPECT_EQ(Words("1,5 0,125 1.234,567 12:30 1/2 ٣٫٥٪"),
+            "1.5|0.125|1.234.567|12:30|1/2|٣.٥|%");
+}
+
+TEST(WordsTest, DropsWhatDoesNotChangeAFigure) {
+  EXPECT_EQ(Words("1,000 1,000,000.50 1'000 1,00,000 (5). 5, 6"),
+            "1000|1000000.50|1000|100000|5|5|6");
+  EXPECT_EQ(Words("COVID-19 No.5 rain...75 so--5 - 5 $HOME"),
+            "covid19|no5|rain|75|so|5|5|home");
+}
+
+TEST(WordsTest, TwoFiguresNeverBecomeOne) {
+  EXPECT_EQ(Words("10-20 10–20 5%-10% $5-$9 5'10\" 3(2) 2^8 10² m²"),
+            "10|20|10|20|5|%|10|%|$|5|$|9|5|10|3|2|2|8|10|2|m2");
+  EXPECT_EQ(Words("4-1/2 4 1/2 4½"), "4|1/2|4|1/2|4|1/2");
+}
+
+TEST(WordsTest, WideFormsSplitAsNarrowOnesDo) {
+  EXPECT_EQ(Words("１，０００ －１．５％ ＄３"), Words("1,000 -1.5% $3"));
+  EXPECT_EQ(Words("气温-5度，1，2"), "气|温|-5|度|1|2");
+}
+
+TEST(WordsTest, NoWordHoldsASpace) {
+  EXPECT_EQ(Words("ﷺﷺ"), Words("صلى الله عليه وسلم صلى الله عليه وسلم"));
+  std::string text;
+  for (char32_t c = 0x800; c < 0x10000; ++c) {
+    if (c >= 0x3400 && c < 0xF900) continue;  // Han, Hangul and surrogates.
+    text += {'a', static_cast<char>(0xE0 | c >> 12),
+             static_cast<char>(0x80 | (c >> 6 & 63)),
+             static_cast<char>(0x80 | (c & 63)), ' '};
+  }
+  EXPECT_EQ(Words(text + "a\u037A").find(' '), std::string::npos);
+}
+
+TEST(WordsTest, KnowsWhereEachWordIs) {
+  const std::string text = "“Café,” -$1,000 ฉันรัก (e\u0301)";
+  Texts found;
+  for (const Word& word : FindWords(text, Tokenizer::kWords)) {
+    found.push_back(text.substr(word.begin, word.end - word.begin));
+  }
+  EXPECT_THAT(found, ElementsAre("Café", "$", "1,000", "ฉัน", "รัก", "e\u0301"));
+}
+
+TEST(WordsTest, LayoutAndMarkupAreNotWords) {
+  EXPECT_EQ(Words("<p class=\"a b\">Har-\r\nbour&nbsp;wall</p>"),
+            "harbour|wall");
+  EXPECT_EQ(Words("<p>har-\nbour&amp;", Tokenizer::kWhitespace),
+            "<p>har-|bour&amp;");
 }
 
 TEST(WordsTest, ComposedEqualsDecomposed) {
@@ -137,15 +194,23 @@ TEST(WhitespaceTest, AgreesWithAPlainSplit) {
 }
 
 TEST(TokenizeTest, AgreesWithTheRuleAppliedToWholeTexts) {
-  const Texts texts =
-      RandomTexts({"a", "A", "-", ".", "'", " ", " ", "\n", "é", "\u0301", "北",
-                   "ไทย", "—", "½", "カ", "\u200D", "Longish"},
-                  500, 40);
+  const Texts texts = RandomTexts(
+      {"a",       "A",      "-",   ".",     "'",   " ",     " ",  "\n",
+       "é",       "\u0301", "北",  "ไทย",   "—",   "½",     "カ", "\u200D",
+       "Longish", "1",      "000", ",",     "$",   "%",     "ﷺ",  "<b>",
+       "</p>",    "<",      "&",   "&amp;", "-\n", "\u00AD"},
+      500, 40);
   const TokenizedTexts tokenized = TokenizeAll(texts, Tokenizer::kWords);
   for (size_t i = 0; i < texts.size(); ++i) {
     Texts expected;
-    SplitWords(texts[tokenized.source_index[i]], Tokenizer::kWords,
-               [&](absl::string_view word) { expected.emplace_back(word); });
+    const PlainText plain(texts[tokenized.source_index[i]], Tokenizer::kWords);
+    size_t last_begin = 0;
+    for (const Word& word : FindWords(plain.view(), Tokenizer::kWords)) {
+      expected.push_back(word.spelling);
+      ASSERT_LE(std::exchange(last_begin, word.begin), word.begin);
+      ASSERT_LT(word.begin, word.end);
+      ASSERT_LE(word.end, plain.view().size());
+    }
     ASSERT_EQ(Spell(tokenized, i), expected);
   }
   EXPECT_EQ(std::set(tokenized.words.begin(), tokenized.words.end()).size(),

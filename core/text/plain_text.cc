@@ -1,0 +1,32 @@
+#include "core/text/plain_text.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/text/broken_words.h"
+#include "core/text/markup.h"
+
+namespace docdyn {
+
+PlainText::PlainText(absl::string_view text, Tokenizer tokenizer)
+    : original_(text) {
+  if (tokenizer == Tokenizer::kWhitespace) return;
+  // Feeds and databases escape markup that may itself be escaped.
+  constexpr int kMostLayers = 4;
+  for (int layer = 0; layer < kMostLayers; ++layer) {
+    std::optional<std::string> bare = WithoutMarkup(view());
+    if (!bare) break;
+    changed_ = std::move(bare);
+  }
+  if (std::optional<std::string> joined = WithWholeWords(view())) {
+    changed_ = std::move(joined);
+  }
+}
+
+bool PlainText::MayChange(absl::string_view piece) {
+  return std::ranges::any_of(piece,
+                             [](char c) { return c == '<' || c == '&'; }) ||
+         EndsAsBrokenWord(piece);
+}
+
+}  // namespace docdyn

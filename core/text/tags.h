@@ -1,0 +1,22 @@
+#ifndef DOCDYN_CORE_TEXT_TAGS_H_
+#define DOCDYN_CORE_TEXT_TAGS_H_
+
+#include <optional>
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace docdyn {
+
+// Any text may hold markup, but an HTML parser would also take the likes of
+// "a<b", "<name@example.org>" and "vector<int>" for it. This gives `text` as
+// HTML in which every such "<" and "&" is escaped; or nothing, if it has no
+// tag, comment or entity.
+std::optional<std::string> AsHtml(absl::string_view text);
+
+// Whether `name` is in a list of names, each of which is between spaces.
+bool IsListed(absl::string_view name, absl::string_view list);
+
+}  // namespace docdyn
+
+#endif  // DOCDYN_CORE_TEXT_TAGS_H_
