@@ -11,6 +11,7 @@
 #include "coordinator/study_run.h"
 #include "core/base/status_macros.h"
 #include "rpc/status.h"
+#include "rpc/token.h"
 #include "worker/task_runner.h"
 
 namespace docdyn {
@@ -56,10 +57,12 @@ class LocalWorker {
 absl::StatusOr<v1::Job> RunLocally(const Study& study,
                                    const LocalOptions& options,
                                    const ProgressObserver& observe) {
+  const Path log = options.scratch / (".docdyn-" + RandomName());
   ASSIGN_OR_RETURN(
       const std::shared_ptr<DocumentStore> documents,
-      DocumentStore::Open(options.scratch / "documents.log",
-                          {.documents = UINT32_MAX, .bytes = UINT64_MAX}));
+      DocumentStore::Open(log, {.documents = UINT32_MAX, .bytes = UINT64_MAX}));
+  // With no name, the copy of the documents cannot outlast the process.
+  RETURN_IF_ERROR(RemoveAll(log));
   RETURN_IF_ERROR(
       ForEachBatch(study.documents, [&](DocumentMessages batch, bool /*last*/) {
         return documents->Append(documents->size(), std::move(batch));

@@ -35,18 +35,18 @@ Command AddReportCommand(CLI::App& app);
 Command AddExportCommand(CLI::App& app);
 std::vector<Command> AddJobsCommands(CLI::App& app);
 
-// Where a command writes.
+// Where a command writes, through a Staging.
 struct Destination {
-  // Asked before any work. An error if the file cannot be made, or is there
-  // and the user did not ask to replace it.
-  absl::Status CheckFile() const;
-
-  // Not even --overwrite replaces one of `inputs`, or a file that is read as a
-  // part of one.
-  absl::Status CheckApart(const std::vector<std::string>& inputs) const;
+  enum class Kind {
+    kFile,
+    kResultsFile,  // A study's results.h5 alone, under another name.
+    kFolder,       // All of a study's files.
+  };
 
   Path path;
   bool overwrite = false;
+  Kind kind = Kind::kFile;
+  Path companion;  // A second file, beside the first; or empty.
 };
 
 // Each adds flags to `parser`, to be parsed into the last argument.

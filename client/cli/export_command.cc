@@ -1,10 +1,10 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/command.h"
+#include "client/cli/staging.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
 #include "core/base/suggestion.h"
@@ -42,18 +42,15 @@ absl::Status RunExport(const ExportFlags& flags) {
   ExportOptions options{.plain_labels = flags.plain_labels};
   ASSIGN_OR_RETURN(options.format, ParseExportFormat(flags.format));
   ASSIGN_OR_RETURN(options.method, ParseMethod(flags.method));
-  const Destination& destination = flags.destination;
-  std::vector<Destination> files = {destination};
-  if (const auto table = LabelTablePath(destination.path, options.format)) {
-    files.push_back({*table, destination.overwrite});
-  }
-  for (const Destination& file : files) {
-    RETURN_IF_ERROR(file.CheckApart({flags.results}));
-    RETURN_IF_ERROR(file.CheckFile());
-  }
+  Destination destination = flags.destination;
+  destination.companion =
+      LabelTablePath(destination.path, options.format).value_or("");
+  ASSIGN_OR_RETURN(const auto staging, Staging::Create(destination));
+  RETURN_IF_ERROR(staging->CheckInput(flags.results));
   ASSIGN_OR_RETURN(const ResultsFile results, ResultsFile::Open(flags.results));
   ASSIGN_OR_RETURN(const size_t cluster, results.ChooseCluster(flags.cluster));
-  return ExportCluster(results, cluster, options, destination.path);
+  RETURN_IF_ERROR(ExportCluster(results, cluster, options, staging->file()));
+  return staging->Publish();
 }
 
 }  // namespace

@@ -60,10 +60,10 @@ absl::Status WatchJob(JobsCall& call) {
 
 absl::Status FetchJob(JobsCall& call) {
   ASSIGN_OR_RETURN(v1::Job job, call.client->Get(call.job));
-  ASSIGN_OR_RETURN(const auto staging,
-                   Staging::Create(call.out, job.options().distances_only()
-                                                 ? Staging::Kind::kFile
-                                                 : Staging::Kind::kFolder));
+  call.out.kind = job.options().distances_only()
+                      ? Destination::Kind::kResultsFile
+                      : Destination::Kind::kFolder;
+  ASSIGN_OR_RETURN(const auto staging, Staging::Create(call.out));
   ASSIGN_OR_RETURN(job, AwaitJob(*call.client, call.job));
   RETURN_IF_ERROR(call.client->Download(call.job, staging->results()));
   RETURN_IF_ERROR(staging->Publish());

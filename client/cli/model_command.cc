@@ -11,11 +11,11 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "client/cli/command.h"
+#include "client/cli/staging.h"
 #include "core/analysis/analyze.h"
 #include "core/analysis/cluster_result.h"
 #include "core/analysis/method.h"
 #include "core/base/message.h"
-#include "core/base/publish.h"
 #include "core/base/status_macros.h"
 #include "core/document/document.h"
 #include "core/input/read_documents.h"
@@ -60,9 +60,9 @@ absl::StatusOr<Cluster> ReadModelCandidates(const ModelFlags& flags) {
       flags.cluster ? " in the cluster " + Quoted(*flags.cluster) : ""));
 }
 
-absl::Status WriteModel(const ModelFlags& flags) {
-  RETURN_IF_ERROR(flags.out.CheckApart(flags.inputs));
-  RETURN_IF_ERROR(flags.out.CheckFile());
+absl::Status WriteModel(ModelFlags& flags) {
+  ASSIGN_OR_RETURN(const auto staging, Staging::Create(flags.out));
+  flags.input = staging->Guard(flags.input);
   ASSIGN_OR_RETURN(Cluster cluster, ReadModelCandidates(flags));
   // A chosen document is now alone in its cluster, and so is its root.
   ASSIGN_OR_RETURN(const PreparedCluster prepared,
@@ -79,7 +79,7 @@ absl::Status WriteModel(const ModelFlags& flags) {
                               " in cluster " + Quoted(known.name);
   const absl::StatusOr<std::string> arpa = prepared.RootModelArpa();
   RETURN_IF_ERROR(WithContext(arpa.status(), subject));
-  RETURN_IF_ERROR(PublishFile(flags.out.path, *arpa));
+  RETURN_IF_ERROR(staging->Publish(*arpa));
   for (const std::string& note : known.notes) {
     std::cerr << "note: " << note << '\n';
   }

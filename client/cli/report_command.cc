@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "client/cli/command.h"
+#include "client/cli/staging.h"
 #include "core/base/status_macros.h"
 #include "core/output/results_file.h"
 #include "core/report/report.h"
@@ -21,24 +22,25 @@ struct ReportFlags {
 };
 
 absl::Status RunReport(const ReportFlags& flags) {
-  RETURN_IF_ERROR(flags.destination.CheckApart({flags.results}));
-  RETURN_IF_ERROR(flags.destination.CheckApart(flags.inputs));
-  RETURN_IF_ERROR(flags.destination.CheckFile());
+  ASSIGN_OR_RETURN(const auto staging, Staging::Create(flags.destination));
+  RETURN_IF_ERROR(staging->CheckInput(flags.results));
   ASSIGN_OR_RETURN(const ResultsFile results, ResultsFile::Open(flags.results));
   ASSIGN_OR_RETURN(const size_t cluster, results.ChooseCluster(flags.cluster));
   std::optional<Cluster> texts;
   if (!flags.inputs.empty()) {
     texts = Cluster{.name = results.ClusterName(cluster)};
-    RETURN_IF_ERROR(ReadDocuments(
-        flags.inputs, flags.input_options, [&](Document document) {
-          if (document.cluster == texts->name) {
-            texts->documents.push_back(std::move(document));
-          }
-          return absl::OkStatus();
-        }));
+    RETURN_IF_ERROR(
+        ReadDocuments(flags.inputs, staging->Guard(flags.input_options),
+                      [&](Document document) {
+                        if (document.cluster == texts->name) {
+                          texts->documents.push_back(std::move(document));
+                        }
+                        return absl::OkStatus();
+                      }));
   }
-  return WriteClusterReport(results, cluster, std::move(texts),
-                            flags.destination.path);
+  RETURN_IF_ERROR(
+      WriteClusterReport(results, cluster, std::move(texts), staging->file()));
+  return staging->Publish();
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <iostream>
 #include <memory>
 #include <string>
+#include <system_error>
 #include <vector>
 
 #include "absl/strings/str_format.h"
@@ -37,7 +38,6 @@ struct StudyFlags {
   InputOptions input;
   Study study;
   Destination out;
-  Staging::Kind kind = Staging::Kind::kFolder;
   LocalOptions local;
   ClientOptions client = {.connection = {.address = ""}};
   std::string request_id;
@@ -61,12 +61,20 @@ void ShowEstimate(const v1::Job& job) {
       FormatBytes(estimate.memory_bytes()), FormatBytes(estimate.disk_bytes()));
 }
 
-// `staging` is null only if the command leaves before there are results.
-absl::StatusOr<v1::Job> Execute(StudyFlags& flags, const Staging* staging) {
+// A dry run leaves no name on any disk, but measures the one that --out is on.
+Path DryRunFolder(const Path& out) {
+  std::error_code ignored;
+  Path folder =
+      out.empty() ? std::filesystem::temp_directory_path(ignored) : out;
+  while (!folder.empty() && !std::filesystem::is_directory(folder, ignored)) {
+    folder = folder.parent_path();
+  }
+  return folder.empty() ? "." : folder;
+}
+
+absl::StatusOr<v1::Job> Execute(StudyFlags& flags) {
   ProgressBar bar;
   if (flags.client.connection.address.empty()) {
-    flags.local.scratch = staging->scratch();
-    flags.local.results = staging->results();
     return RunLocally(flags.study, flags.local, ShowOn(bar));
   }
   flags.client.observe = ShowOn(bar);
@@ -74,7 +82,7 @@ absl::StatusOr<v1::Job> Execute(StudyFlags& flags, const Staging* staging) {
   ASSIGN_OR_RETURN(v1::Job job, client->Submit(flags.study, flags.request_id));
   if (flags.study.dry_run || flags.detach) return job;
   ASSIGN_OR_RETURN(job, AwaitJob(*client, job.name()));
-  RETURN_IF_ERROR(WithContext(client->Download(job.name(), staging->results()),
+  RETURN_IF_ERROR(WithContext(client->Download(job.name(), flags.local.results),
                               "cannot fetch " + job.name()));
   return job;
 }
@@ -84,11 +92,16 @@ absl::Status RunStudyCommand(StudyFlags& flags) {
     return ReadDocuments(flags.inputs, flags.input, consume);
   };
   std::unique_ptr<Staging> staging;
-  if (!flags.detach) {
-    RETURN_IF_ERROR(flags.out.CheckApart(flags.inputs));
-    ASSIGN_OR_RETURN(staging, Staging::Create(flags.out, flags.kind));
+  if (flags.study.dry_run) {
+    if (!flags.out.path.empty()) RETURN_IF_ERROR(Staging::Check(flags.out));
+    flags.local.scratch = DryRunFolder(flags.out.path);
+  } else if (!flags.detach) {
+    ASSIGN_OR_RETURN(staging, Staging::Create(flags.out));
+    flags.input = staging->Guard(flags.input);
+    flags.local.scratch = staging->scratch();
+    flags.local.results = staging->results();
   }
-  ASSIGN_OR_RETURN(const v1::Job job, Execute(flags, staging.get()));
+  ASSIGN_OR_RETURN(const v1::Job job, Execute(flags));
   if (flags.study.dry_run) {
     ShowEstimate(job);
     return absl::OkStatus();
@@ -153,9 +166,9 @@ Command AddStudyFlags(CLI::App& parser,
       ->excludes(out)
       ->group("Coordinator");
   parser.parse_complete_callback([flags, out] {
-    if (!out->empty() || flags->detach) return;
-    if (!flags->study.dry_run) throw CLI::RequiredError("--out");
-    flags->out.path = std::filesystem::temp_directory_path() / RandomName();
+    if (out->empty() && !flags->detach && !flags->study.dry_run) {
+      throw CLI::RequiredError("--out");
+    }
   });
   return {&parser, [flags] { return RunStudyCommand(*flags); }};
 }
@@ -164,6 +177,7 @@ Command AddStudyFlags(CLI::App& parser,
 
 Command AddRunCommand(CLI::App& app) {
   const auto flags = std::make_shared<StudyFlags>();
+  flags->out.kind = Destination::Kind::kFolder;
   CLI::App& parser = *app.add_subcommand(
       "run", "Order each cluster's documents, and score the methods");
   parser.footer(kRunExamples);
@@ -174,7 +188,7 @@ Command AddRunCommand(CLI::App& app) {
 
 Command AddDistancesCommand(CLI::App& app) {
   const auto flags = std::make_shared<StudyFlags>();
-  flags->kind = Staging::Kind::kFile;
+  flags->out.kind = Destination::Kind::kResultsFile;
   CLI::App& parser = *app.add_subcommand(
       "distances", "Compute each cluster's word edit distances");
   parser.footer(kDistancesExamples);

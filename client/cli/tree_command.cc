@@ -13,10 +13,10 @@
 #include "absl/strings/str_format.h"
 #include "client/cli/command.h"
 #include "client/cli/progress_bar.h"
+#include "client/cli/staging.h"
 #include "core/analysis/analyze.h"
 #include "core/base/message.h"
 #include "core/base/parallel.h"
-#include "core/base/publish.h"
 #include "core/base/resources.h"
 #include "core/base/status_macros.h"
 #include "core/output/results_file.h"
@@ -100,8 +100,9 @@ void PrintFitQuality(const FitQuality& quality) {
 }
 
 absl::Status RunTree(const TreeRequest& request) {
-  RETURN_IF_ERROR(request.out.CheckApart({request.matrix, request.user_tree}));
-  RETURN_IF_ERROR(request.out.CheckFile());
+  ASSIGN_OR_RETURN(const auto staging, Staging::Create(request.out));
+  RETURN_IF_ERROR(staging->CheckInput(request.matrix));
+  RETURN_IF_ERROR(staging->CheckInput(request.user_tree));
   ASSIGN_OR_RETURN(const LabeledMatrix matrix, ReadTreeInput(request));
   const auto root =
       std::find(matrix.labels.begin(), matrix.labels.end(), request.root);
@@ -113,8 +114,7 @@ absl::Status RunTree(const TreeRequest& request) {
   if (request.root) {
     fitted.tree = Reroot(fitted.tree, root - matrix.labels.begin());
   }
-  RETURN_IF_ERROR(
-      PublishFile(request.out.path, FormatNewick(fitted.tree, matrix.labels)));
+  RETURN_IF_ERROR(staging->Publish(FormatNewick(fitted.tree, matrix.labels)));
   PrintFitQuality(fitted.quality);
   return absl::OkStatus();
 }

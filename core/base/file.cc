@@ -184,6 +184,16 @@ absl::Status MakeFolder(const Path& path) {
   return FileError(error.value(), "create the folder", path);
 }
 
+absl::Status MakePrivateFolder(const Path& path) {
+  return FileError(mkdir(path.c_str(), 0700) == 0 ? 0 : errno,
+                   "create the folder", path);
+}
+
+bool Exists(const Path& path) {
+  struct stat facts{};
+  return lstat(path.c_str(), &facts) == 0;
+}
+
 absl::StatusOr<std::vector<Path>> ListFolder(const Path& path) {
   return ListEntries<std::filesystem::directory_iterator>(path);
 }

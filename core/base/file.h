@@ -73,6 +73,12 @@ absl::Status WriteFile(const Path& path, absl::string_view contents);
 // Creates a folder and any missing parents.
 absl::Status MakeFolder(const Path& path);
 
+// Creates a new folder that only its owner can enter.
+absl::Status MakePrivateFolder(const Path& path);
+
+// Whether anything has this name, even a link that leads nowhere.
+bool Exists(const Path& path);
+
 // What a folder holds, sorted.
 absl::StatusOr<std::vector<Path>> ListFolder(const Path& path);
 

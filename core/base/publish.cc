@@ -1,8 +1,13 @@
 #include "core/base/publish.h"
 
 #include <fcntl.h>
+#include <linux/limits.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include <array>
+#include <cerrno>
 #include <system_error>
 #include <vector>
 
@@ -16,6 +21,19 @@ namespace {
 absl::Status SyncOne(const Path& path) {
   ASSIGN_OR_RETURN(const File file, File::Open(path, O_RDONLY));
   return file.Sync();
+}
+
+// Gives `path` the access control list of `model`, or none if that has none.
+bool CopyAccessList(const Path& path, const Path& model) {
+  constexpr char kAttribute[] = "system.posix_acl_access";
+  std::array<char, XATTR_SIZE_MAX> list;
+  const ssize_t size =
+      getxattr(model.c_str(), kAttribute, list.data(), list.size());
+  if (size >= 0) {
+    return setxattr(path.c_str(), kAttribute, list.data(), size, 0) == 0;
+  }
+  return removexattr(path.c_str(), kAttribute) == 0 || errno == ENODATA ||
+         errno == ENOTSUP;
 }
 
 }  // namespace
@@ -42,6 +60,24 @@ absl::Status Rename(const Path& from, const Path& to) {
   std::error_code error;
   std::filesystem::rename(from, to, error);
   return FileError(error.value(), "create", to);
+}
+
+absl::Status LimitAccess(const Path& path, const Path& model) {
+  struct stat facts{};
+  struct stat limits{};
+  if (stat(path.c_str(), &facts) != 0) return FileError(errno, "examine", path);
+  if (stat(model.c_str(), &limits) != 0) {
+    return FileError(errno, "examine", model);
+  }
+  mode_t mode = facts.st_mode & limits.st_mode & ACCESSPERMS;
+  const bool same_group = facts.st_gid == limits.st_gid ||
+                          chown(path.c_str(), -1, limits.st_gid) == 0;
+  if (!same_group || !CopyAccessList(path, model)) mode &= S_IRWXU;
+  // Some disks have one mode for all files, and refuse even to set that.
+  if (chmod(path.c_str(), mode) == 0 || mode == (facts.st_mode & ACCESSPERMS)) {
+    return absl::OkStatus();
+  }
+  return FileError(errno, "set the permissions of", path);
 }
 
 absl::Status PublishFile(const Path& path,

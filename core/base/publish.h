@@ -18,6 +18,10 @@ absl::Status SyncName(const Path& path);
 
 absl::Status Rename(const Path& from, const Path& to);
 
+// Keeps out of the file `path` anyone whom `model` keeps out, by its mode, its
+// group or its access control list.
+absl::Status LimitAccess(const Path& path, const Path& model);
+
 // Has `write` create a file at a temporary path beside `path`, then syncs it
 // and renames it to `path`. After an error or a crash, `path` is as it was.
 absl::Status PublishFile(const Path& path,

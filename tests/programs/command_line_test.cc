@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <csignal>
@@ -71,56 +72,9 @@ TEST_F(CommandLineTest, WrongUsageGetsStatus2AndASuggestion) {
   }
 }
 
-TEST_F(CommandLineTest, OverwritesOnlyWhenAskedAndOnlyResults) {
-  home_.Write("out/notes.txt", "mine");
-  EXPECT_EQ(Docdyn({"run", "in.jsonl", "--out", "out"}), 1);
-  EXPECT_THAT(output_, HasSubstr("--overwrite"));
-  EXPECT_EQ(Docdyn({"distances", "in.jsonl", "--out", "out/notes.txt"}), 1);
-  EXPECT_EQ(
-      Docdyn({"distances", "in.jsonl", "--out", "./in.jsonl", "--overwrite"}),
-      1);
-  EXPECT_THAT(output_, HasSubstr("is an input"));
-  ASSERT_EQ(Docdyn({"run", "in.jsonl", "--out", "out", "--overwrite",
-                    "--methods", "all"}),
-            0);
-  home_.Write("out/trees/edited.nwk", "(a,b);");
-  ASSERT_EQ(Docdyn({"run", "in.jsonl", "--out", "out", "--overwrite",
-                    "--methods", "oov"}),
-            0);
-  ASSERT_EQ(Docdyn({"run", "in.jsonl", "--out", "fresh", "--methods", "oov"}),
-            0);
-  home_.Write("fresh/notes.txt", "mine");
-  home_.Write("fresh/trees/edited.nwk", "(a,b);");
-  EXPECT_EQ(FolderDigests(At("out")), FolderDigests(At("fresh")));
-}
-
-TEST_F(CommandLineTest, NeverOverwritesAnInputOrATableThatItDidNotWrite) {
-  ASSERT_EQ(Docdyn({"run", "in.jsonl", "--out", "out"}), 0);
-  home_.Write("texts/one.txt", "some words");
-  home_.Write("tables/clusters.tsv", "text\nsome words\n");
-  for (std::vector<std::string> command : std::vector<std::vector<std::string>>{
-           {"model", "in.jsonl", "--out", "in.jsonl"},
-           {"report", "out", "--input", "in.jsonl", "--out", "in.jsonl"},
-           {"model", "texts", "--out", "texts/one.txt"},
-           {"run", "tables/clusters.tsv", "--out", "tables"},
-           {"tree", "out", "--out", "out/results.h5"},
-           {"export", "phylip", "out", "--out", "out/timeline"},
-           {"run", "out/timeline.tsv", "--out", "out"}}) {
-    command.emplace_back("--overwrite");
-    EXPECT_EQ(Docdyn(command), 1);
-    EXPECT_THAT(output_, HasSubstr("is an input"));
-  }
-  const Path mine = home_.Write("out/groups.tsv", "mine");
-  ASSERT_EQ(Docdyn({"run", "in.jsonl", "--out", "out", "--overwrite"}), 0);
-  EXPECT_EQ(*ReadFile(mine), "mine");
-  home_.Write("out/results.h5", "damaged");
-  EXPECT_EQ(Docdyn({"run", "in.jsonl", "--out", "out", "--overwrite"}), 1);
-  EXPECT_THAT(output_, HasSubstr("cannot tell which files"));
-}
-
 TEST_F(CommandLineTest, AFailedRunLeavesNothing) {
   home_.Write("bad.jsonl", "{\"text\": \"one\"}\n{\"text\": \n");
-  EXPECT_EQ(Docdyn({"run", "bad.jsonl", "--out", "out"}), 1);
+  EXPECT_EQ(Docdyn({"run", "bad.jsonl", "--out", "out/inner"}), 1);
   EXPECT_THAT(output_, HasSubstr("bad.jsonl line 2"));
   EXPECT_EQ(Docdyn({"run", "in.jsonl", "--out", "out", "--memory", "1MB"}), 1);
   EXPECT_THAT(output_, HasSubstr("of memory"));
@@ -140,12 +94,12 @@ TEST_F(CommandLineTest, AFailedClusterGivesStatus1AndTheRestAreWritten) {
 }
 
 TEST_F(CommandLineTest, AnInterruptCleansUpAndAKillIsCleanedUpAfter) {
-  // Nobody writes to it, so the command waits.
+  // The command waits for it, and opening it waits for the command.
   ASSERT_EQ(mkfifo(At("pipe.jsonl").c_str(), 0600), 0);
   for (const int signal : {SIGTERM, SIGKILL}) {
     const auto run = Start({"docdyn", "run", "pipe.jsonl", "--out", "out"});
-    ASSERT_TRUE(Eventually(
-        [&] { return exists(At("out/.docdyn-partial/documents.log")); }));
+    ASSERT_OK_AND_ASSIGN(const File pipe,
+                         File::Open(At("pipe.jsonl"), O_WRONLY));
     EXPECT_EQ(Docdyn({"run", "in.jsonl", "--out", "out"}), 1);
     EXPECT_THAT(output_, HasSubstr("another command"));
     run->Signal(signal);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <utility>
 
 #include "absl/strings/match.h"
@@ -72,6 +73,19 @@ std::string Process::AwaitField(const std::string& key) const {
   }
   const std::string rest = Output().substr(Output().find(start) + start.size());
   return rest.substr(0, rest.find('"'));
+}
+
+Variable::Variable(const char* name, const std::string& value) : name_(name) {
+  if (const char* before = std::getenv(name)) before_ = before;
+  setenv(name, value.c_str(), 1);
+}
+
+Variable::~Variable() {
+  if (before_) {
+    setenv(name_, before_->c_str(), 1);
+  } else {
+    unsetenv(name_);
+  }
 }
 
 std::unique_ptr<Process> ProgramsTest::Start(

@@ -42,6 +42,31 @@ class Process {
   std::optional<int> status_;
 };
 
+// Sets a variable of the environment for as long as it lives.
+class Variable {
+ public:
+  Variable(const char* name, const std::string& value);
+  Variable(const Variable&) = delete;
+  Variable& operator=(const Variable&) = delete;
+  ~Variable();
+
+ private:
+  const char* name_;
+  std::optional<std::string> before_;
+};
+
+// While it lives, programs start with one of the settings of odd_disk.cc.
+class OddDisk {
+ public:
+  OddDisk(const char* setting, int value)
+      : setting_(setting, std::to_string(value)) {}
+
+ private:
+  const Variable setting_;
+  const Variable library_{"LD_PRELOAD", DOCDYN_ODD_DISK};
+  const Variable sanitizer_{"ASAN_OPTIONS", "verify_asan_link_order=0"};
+};
+
 // Runs real programs in a folder of their own.
 class ProgramsTest : public testing::Test {
  protected:
