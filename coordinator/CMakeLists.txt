@@ -7,11 +7,15 @@ docdyn_library(engine
 
 # The service around it.
 find_package(prometheus-cpp CONFIG REQUIRED)
+# Prometheus's own web server has no IPv6, as Debian builds it.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libevent REQUIRED IMPORTED_TARGET libevent_core libevent_extra
+                  libevent_pthreads)
 docdyn_library(coordinator
   SOURCES data_directory.cc job.cc job_manager.cc job_results.cc job_service.cc
           metrics.cc server.cc worker_service.cc
   PUBLIC docdyn::engine
-  PRIVATE gRPC::grpc++_reflection prometheus-cpp::pull)
+  PRIVATE gRPC::grpc++_reflection PkgConfig::libevent prometheus-cpp::core)
 
 add_executable(docdyn-coordinator main.cc)
 target_link_libraries(docdyn-coordinator PRIVATE docdyn::coordinator

@@ -3,14 +3,13 @@
 
 #include <memory>
 #include <string>
+#include <thread>
 
 #include "absl/status/statusor.h"
 #include "coordinator/server.h"
 
-namespace prometheus {
-class Collectable;
-class Exposer;
-}  // namespace prometheus
+struct event_base;
+struct evhttp;
 
 namespace docdyn {
 
@@ -18,18 +17,20 @@ namespace docdyn {
 // of any job's texts or names, so they need no token.
 class MetricsEndpoint {
  public:
-  // `server` must outlive it.
+  // `server` must outlive it. The host [::] means every address, of IPv4 too.
   static absl::StatusOr<std::unique_ptr<MetricsEndpoint>> Start(
       const std::string& address, const Server& server);
   ~MetricsEndpoint();
 
-  int port() const;
+  int port() const { return port_; }
 
  private:
-  MetricsEndpoint(const std::string& address, const Server& server);
+  MetricsEndpoint();
 
-  const std::shared_ptr<prometheus::Collectable> collector_;
-  const std::unique_ptr<prometheus::Exposer> exposer_;
+  const std::unique_ptr<event_base, void (*)(event_base*)> events_;
+  const std::unique_ptr<evhttp, void (*)(evhttp*)> http_;
+  int port_ = 0;
+  std::jthread thread_;
 };
 
 }  // namespace docdyn

@@ -20,8 +20,9 @@ spec:
           args:
             {{- /* A folder of its own, as some volumes come with files in them. */}}
             - --data-dir=/data/docdyn
-            - --listen=0.0.0.0:7460
-            - --metrics-listen=0.0.0.0:9090
+            {{- /* Every address of the Pod, whether of IPv4 or IPv6. */}}
+            - --listen=[::]:7460
+            - --metrics-listen=[::]:9090
             - --tls-cert=/credentials/tls.crt
             - --tls-key=/credentials/tls.key
             - --client-token-file=/credentials/client.token
