@@ -11,16 +11,16 @@ metadata:
   generateName: study-
 spec:
   backoffLimit: 3
-  # Two Pods must not write the results at once.
-  podReplacementPolicy: Failed
+  # With this policy, a Pod is replaced only once it has ended.
   podFailurePolicy:
     rules:
       # An eviction or a preemption does not count as an attempt.
       - action: Ignore
         onPodConditions: [{type: DisruptionTarget, status: "True"}]
-      # Wrong usage would be as wrong the next time.
+      # Bad input or wrong usage would be as bad the next time. docdyn rides
+      # out a restart of the coordinator by itself.
       - action: FailJob
-        onExitCodes: {operator: In, values: [2]}
+        onExitCodes: {operator: In, values: [1, 2]}
   template:
     metadata:
       labels:
