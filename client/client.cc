@@ -1,9 +1,11 @@
 #include "client/client.h"
 
+#include <algorithm>
 #include <future>
 #include <utility>
 
 #include "absl/memory/memory.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "client/file_receiver.h"
@@ -20,10 +22,47 @@ namespace {
 constexpr absl::Duration kFirstPatience = absl::Seconds(5);
 constexpr absl::Duration kLaterPatience = absl::Minutes(15);
 
-// A coordinator that shuts down cancels its calls.
+// A coordinator that shuts down cancels its calls, and a proxy that loses it,
+// or tires of a quiet call, resets their streams.
 bool IsOutage(const absl::Status& status) {
-  return absl::IsUnavailable(status) || absl::IsCancelled(status);
+  return absl::IsUnavailable(status) || absl::IsCancelled(status) ||
+         absl::IsDeadlineExceeded(status) ||
+         (absl::IsInternal(status) &&
+          absl::StrContains(status.message(), "RST_STREAM"));
 }
+
+absl::Status ExplainProxyRefusal(const absl::Status& status) {
+  if (!absl::IsUnknown(status) || !absl::EndsWith(status.message(), ": 413")) {
+    return status;
+  }
+  return absl::ResourceExhaustedError(
+      "a proxy refused a document as too large; in nginx, set "
+      "client_max_body_size 0");
+}
+
+// Adds up the time for which a job has said that it waits, since it last got
+// further than ever before. A job that retries goes over the same ground.
+class WaitClock {
+ public:
+  // Whether the job waits now, and has done so for `limit`.
+  bool HasWaited(absl::Duration limit, const v1::Progress& progress) {
+    const absl::Time now = absl::Now();
+    if (waiting_) waited_ += now - last_update_;
+    last_update_ = now;
+    waiting_ = absl::StartsWith(progress.stage(), "waiting");
+    if (progress.fraction() > furthest_) {
+      furthest_ = progress.fraction();
+      waited_ = absl::ZeroDuration();
+    }
+    return waiting_ && waited_ >= limit;
+  }
+
+ private:
+  bool waiting_ = false;
+  double furthest_ = 0;
+  absl::Time last_update_;
+  absl::Duration waited_;
+};
 
 template <typename Request>
 Request Naming(const std::string& name) {
@@ -65,10 +104,12 @@ template <typename Request, typename Message, typename Consume>
 absl::Status Client::Stream(std::unique_ptr<grpc::ClientReader<Message>> (
                                 Stub::*method)(grpc::ClientContext*,
                                                const Request&),
-                            const Request& request, Consume consume) {
+                            const Request& request, Consume consume,
+                            absl::Duration period) {
   // A call that got somewhere returns from Retry, so that patience starts anew.
   for (bool finished = false; !finished;) {
     RETURN_IF_ERROR(Retry([&](Stub& stub, grpc::ClientContext& context) {
+      context.set_deadline(absl::ToChronoTime(absl::Now() + period));
       const auto reader = (stub.*method)(&context, request);
       absl::Status status;
       bool received = false;
@@ -199,14 +240,23 @@ absl::StatusOr<v1::Job> Client::Submit(const Study& study,
 
 absl::StatusOr<v1::Job> Client::Await(const std::string& name) {
   v1::Job job;
+  WaitClock clock;
+  const auto follow = [&](const v1::Job& snapshot) {
+    job = snapshot;
+    options_.observe(job.has_progress() ? job.progress() : Stage("queued", 0));
+    if (IsFinal(job.state()) ||
+        !clock.HasWaited(options_.max_wait, job.progress())) {
+      return absl::OkStatus();
+    }
+    return absl::AbortedError(
+        absl::StrCat("gave up after ", absl::FormatDuration(options_.max_wait),
+                     " on ", name, ", which is ", job.progress().stage()));
+  };
+  // A watch says nothing while nothing changes, but a new one always answers.
+  const absl::Duration period =
+      std::max(options_.max_wait / 10, absl::Seconds(1));
   RETURN_IF_ERROR(Stream(&Stub::WatchJob, Naming<v1::WatchJobRequest>(name),
-                         [&](const v1::Job& snapshot) {
-                           job = snapshot;
-                           options_.observe(job.has_progress()
-                                                ? job.progress()
-                                                : Stage("queued", 0));
-                           return absl::OkStatus();
-                         }));
+                         follow, period));
   return UnlessStopped(std::move(job));
 }
 
@@ -271,7 +321,7 @@ absl::Status Client::Retry(
     if (status.ok()) status = attempt(*stub, context);
     if (!IsOutage(status)) {
       ever_answered_ = true;
-      return status;
+      return ExplainProxyRefusal(status);
     }
     stub = CurrentStub(/*broken=*/stub.get());
     if (!down_since) down_since = absl::Now();

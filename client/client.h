@@ -25,6 +25,9 @@ struct ClientOptions {
   // How long to wait for a coordinator that is down. By default, a few seconds
   // for one that has never answered, and a quarter of an hour for one that has.
   std::optional<absl::Duration> patience;
+  // How long a job may wait, as for workers or disk, with no progress between,
+  // before Await gives up on it. The job itself goes on.
+  absl::Duration max_wait = absl::InfiniteDuration();
   // Told how the job, or the wait for the coordinator, stands.
   ProgressObserver observe = [](const v1::Progress&) {};
 };
@@ -40,6 +43,7 @@ class Client {
                                  const std::string& request_id);
 
   // Waits for a job to succeed. If it fails or is cancelled, so does this.
+  // After `max_wait` it is ABORTED.
   absl::StatusOr<v1::Job> Await(const std::string& name);
 
   // Writes a job's result files into `folder`, and syncs them.
@@ -70,11 +74,12 @@ class Client {
       const Request& request);
 
   // Hands on each message of a streaming call. After an outage the call is made
-  // again with `request` as it then stands.
+  // again with `request` as it then stands, and so it is after each `period`.
   template <typename Request, typename Message, typename Consume>
   absl::Status Stream(std::unique_ptr<grpc::ClientReader<Message>> (
                           Stub::*method)(grpc::ClientContext*, const Request&),
-                      const Request& request, Consume consume);
+                      const Request& request, Consume consume,
+                      absl::Duration period = absl::InfiniteDuration());
 
   const ClientOptions options_;
   const Connection connection_;

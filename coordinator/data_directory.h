@@ -3,13 +3,14 @@
 
 // The coordinator's files:
 //
-//   FORMAT                   the format version; also the lock
+//   FORMAT                   the format version; also the lock, or the lease
 //   jobs/ID/job.pb           a JobRecord; a folder without one is rubbish
 //   jobs/ID/documents.log    until the job ends
 //   jobs/ID/tasks.log        until the job ends
 //   jobs/ID/results/         whole once job.pb says that the job succeeded
 
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -58,11 +59,14 @@ class DataDirectory {
   absl::StatusOr<std::vector<JobFolder>> ListFolders() const;
 
  private:
-  DataDirectory(Path jobs, File lock)
-      : jobs_(std::move(jobs)), lock_(std::move(lock)) {}
+  DataDirectory(Path jobs, File lock, std::jthread lease)
+      : jobs_(std::move(jobs)),
+        lock_(std::move(lock)),
+        lease_(std::move(lease)) {}
 
   Path jobs_;
   File lock_;
+  std::jthread lease_;  // Runs only on a disk without locks.
 };
 
 }  // namespace docdyn

@@ -1,5 +1,8 @@
 #include "rpc/connection.h"
 
+#include <cstdlib>
+#include <mutex>
+
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
@@ -26,7 +29,15 @@ grpc::ChannelArguments ChannelSettings(const Address& address) {
 
 }  // namespace
 
-void KeepGrpcRunning() { grpc_init(); }
+void KeepGrpcRunning() {
+  static std::once_flag started;
+  std::call_once(started, [] {
+    // gRPC's own resolver asks only DNS and /etc/hosts, and many clusters name
+    // their nodes through other services of the system.
+    setenv("GRPC_DNS_RESOLVER", "native", /*replace=*/0);
+    grpc_init();
+  });
+}
 
 absl::StatusOr<Connection> Connection::Open(const ConnectionOptions& options,
                                             Role role) {

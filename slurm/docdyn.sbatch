@@ -7,6 +7,7 @@
 #
 #   DOCDYN_RESUME=JOB_ID  go on with the work of a job that was cut short
 #   DOCDYN_HOST=NAME      the first node's name on the network, if not its hostname
+#   DOCDYN_MAX_WAIT=120   the seconds that the study may wait for workers or disk
 #
 #SBATCH --job-name=docdyn
 #SBATCH --cpus-per-task=4
@@ -70,6 +71,8 @@ export DOCDYN_CLIENT_TOKEN DOCDYN_WORKER_TOKEN DOCDYN_TLS_CA=$state/tls.crt
 unset DOCDYN_TOKEN_FILE DOCDYN_CLIENT_TOKEN_FILE DOCDYN_WORKER_TOKEN_FILE
 # A site's web proxy does not lead to its compute nodes.
 export no_grpc_proxy=$host
+# An allocation is billed while it idles, and the study can be resumed.
+export DOCDYN_MAX_WAIT=${DOCDYN_MAX_WAIT:-120}
 
 touch "$private/log"
 docdyn-coordinator --data-dir "$state/data" --listen 0.0.0.0:0 \

@@ -20,6 +20,16 @@ void AddClientFlags(CLI::App& parser, ClientOptions& options) {
       ->type_name("SECONDS")
       ->check(CLI::Range(0, 1'000'000).description(""))
       ->group("Coordinator");
+  FromEnvironment(parser.add_option_function<int>(
+                      "--max-wait",
+                      [&options](int seconds) {
+                        options.max_wait = absl::Seconds(seconds);
+                      },
+                      "Give up on a job that only waits, as for workers or "
+                      "disk, this long; by default never"))
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1, 1'000'000).description(""))
+      ->group("Coordinator");
 }
 
 ProgressObserver ShowOn(ProgressBar& bar) {

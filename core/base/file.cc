@@ -149,10 +149,9 @@ absl::Status File::Sync() const {
 
 absl::Status File::Lock() const {
   if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return absl::OkStatus();
-  if (errno != EWOULDBLOCK) {
-    return WithContext(Error("lock"),
-                       "use a file system with locks, such as a local disk");
-  }
+  // Each such file system has its own error number.
+  if (errno != EWOULDBLOCK)
+    return absl::UnimplementedError(Error("lock").message());
   return absl::AbortedError(
       absl::StrCat(Quoted(path_.string()), " is in use by another process"));
 }

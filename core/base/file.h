@@ -54,7 +54,7 @@ class File {
   absl::Status Sync() const;
 
   // Keeps other holders out until the file is closed, or its process dies. One
-  // that is locked already is ABORTED.
+  // that is locked already is ABORTED; on a disk without locks, UNIMPLEMENTED.
   absl::Status Lock() const;
 
  private:

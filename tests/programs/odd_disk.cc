@@ -5,6 +5,7 @@
 //   ODD_DISK_FAIL_AT=N   the Nth rename fails
 //   ODD_DISK_NO_LOCKS=E  flock fails with error number E
 //   ODD_DISK_NFS=1       a removed file keeps a hidden name while it is open
+//   ODD_DISK_SMB=1       a locked file can be read only through its lock
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -22,6 +23,8 @@
 namespace {
 
 constexpr int kMostDescriptors = 64;
+
+std::atomic<int> locked_descriptor = -1;
 
 int Setting(const char* name) {
   const char* value = std::getenv(name);
@@ -72,10 +75,21 @@ int rename(const char* from, const char* to) noexcept {
 // C++ cannot give a function the name of <fcntl.h>'s struct without hiding it.
 int LockFile(int descriptor, int operation) __asm__("flock");
 int LockFile(int descriptor, int operation) {
+  locked_descriptor = descriptor;
   const int error = Setting("ODD_DISK_NO_LOCKS");
   if (error == 0) return syscall(SYS_flock, descriptor, operation);
   errno = error;
   return -1;
+}
+
+ssize_t read(int descriptor, void* buffer, size_t size) {
+  if (Setting("ODD_DISK_SMB") && locked_descriptor >= 0 &&
+      descriptor != locked_descriptor &&
+      PathOf(descriptor) == PathOf(locked_descriptor)) {
+    errno = EACCES;
+    return -1;
+  }
+  return syscall(SYS_read, descriptor, buffer, size);
 }
 
 int unlinkat(int folder, const char* name, int flags) noexcept {
