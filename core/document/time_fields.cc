@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 #include "absl/types/span.h"
+#include "core/document/calendar.h"
 
 namespace docdyn {
 namespace {
@@ -19,15 +20,20 @@ constexpr absl::string_view kMonths[] = {
 constexpr absl::string_view kWeekdays[] = {"monday",   "tuesday", "wednesday",
                                            "thursday", "friday",  "saturday",
                                            "sunday"};
-constexpr absl::string_view kFillers[] = {"st", "nd", "rd", "th",
-                                          "of", "at", "on", "the"};
-// Those of RFC 2822, and others that name one offset the world over.
-constexpr std::pair<absl::string_view, int> kZoneHours[] = {
-    {"z", 0},    {"ut", 0},   {"utc", 0},  {"gmt", 0},   {"est", -5},
-    {"edt", -4}, {"cst", -6}, {"cdt", -5}, {"mst", -7},  {"mdt", -6},
-    {"pst", -8}, {"pdt", -7}, {"cet", 1},  {"cest", 2},  {"eet", 2},
-    {"eest", 3}, {"jst", 9},  {"kst", 9},  {"aest", 10}, {"aedt", 11}};
-// Besides ASCII ones: no-break spaces, and East Asian year, month and day.
+constexpr absl::string_view kOrdinals[] = {"st", "nd", "rd", "th"};
+constexpr absl::string_view kFillers[] = {"of", "at", "on", "the"};
+// Minutes east of UTC. Those of RFC 2822, and others with one usual meaning.
+constexpr std::pair<absl::string_view, int> kZoneMinutes[] = {
+    {"z", 0},      {"ut", 0},     {"utc", 0},     {"gmt", 0},     {"est", -300},
+    {"edt", -240}, {"cst", -360}, {"cdt", -300},  {"mst", -420},  {"mdt", -360},
+    {"pst", -480}, {"pdt", -420}, {"akst", -540}, {"akdt", -480}, {"hst", -600},
+    {"brt", -180}, {"wet", 0},    {"west", 60},   {"bst", 60},    {"cet", 60},
+    {"cest", 120}, {"mez", 60},   {"mesz", 120},  {"eet", 120},   {"eest", 180},
+    {"msk", 180},  {"wat", 60},   {"sast", 120},  {"eat", 180},   {"pkt", 300},
+    {"wib", 420},  {"hkt", 480},  {"sgt", 480},   {"awst", 480},  {"jst", 540},
+    {"kst", 540},  {"acst", 570}, {"acdt", 630},  {"aest", 600},  {"aedt", 660},
+    {"nzst", 720}, {"nzdt", 780}};
+// No-break spaces, and East Asian year, month and day.
 constexpr absl::string_view kWideSeparators[] = {
     "\u00A0", "\u202F", "年", "月", "日", "년", "월", "일"};
 
@@ -38,12 +44,6 @@ int FindName(absl::Span<const absl::string_view> names,
     if (absl::StartsWith(names[i], word)) return i + 1;
   }
   return 0;
-}
-
-int ValueOf(absl::string_view digits) {
-  int value = 0;
-  for (const char digit : digits) value = 10 * value + (digit - '0');
-  return value;
 }
 
 // Each Scan method consumes a part of the text, and says whether it made sense.
@@ -58,6 +58,8 @@ class TimeScanner {
                                                               : ScanSymbol();
       if (!understood) return std::nullopt;
     }
+    // A dash or slash at the end starts a range.
+    if (mark_ == '-' || mark_ == '/') return std::nullopt;
     return std::move(fields_);
   }
 
@@ -96,26 +98,57 @@ class TimeScanner {
     return std::nullopt;
   }
 
+  bool DateIsWhole() const {
+    return fields_.date.size() + (fields_.named_month != 0 ? 1 : 0) >= 3;
+  }
+
   bool ScanNumber() {
     const absl::string_view before = rest_;
     const absl::string_view digits = TakeDigits();
-    const bool date_is_whole =
-        fields_.date.size() + (fields_.named_month != 0 ? 1 : 0) >= 3;
-    if (date_is_whole || absl::StartsWith(rest_, ":") ||
-        (!absl::StartsWith(rest_, "-") && TakeHalfOfDay())) {
+    const char mark = std::exchange(mark_, '\0');
+    if (absl::StartsWith(rest_, ":") &&
+        !(digits.size() == 4 && !DateIsWhole())) {
       rest_ = before;
-      return ScanClock();
+      return mark != '/' && ScanClock();
+    }
+    if (TakeHalfOfDay() || (DateIsWhole() && digits.size() <= 2 &&
+                            mark == '\0' && TakeBeforeDigit(".h"))) {
+      rest_ = before;
+      return mark != '/' && ScanClock();
+    }
+    if (DateIsWhole()) {
+      rest_ = before;
+      return IsBareClock(digits, mark) && ScanClock();
     }
     if (digits.size() >= 8 && fields_.date.empty()) {  // As in 20020418.
-      fields_.date = {{ValueOf(digits.substr(0, 4)), 4},
-                      {ValueOf(digits.substr(4, 2)), 2},
-                      {ValueOf(digits.substr(6, 2)), 2}};
+      fields_.date = {{ValueOfDigits(digits.substr(0, 4)), 4},
+                      {ValueOfDigits(digits.substr(4, 2)), 2},
+                      {ValueOfDigits(digits.substr(6, 2)), 2}};
+      is_compact_ = true;
       rest_ = before.substr(8);
-      return true;
+      return mark == '\0' && (digits.size() == 8 || ScanClock());
     }
     if (digits.size() > 4) return false;
-    fields_.date.push_back({ValueOf(digits), static_cast<int>(digits.size())});
-    return true;
+    fields_.date.push_back(
+        {ValueOfDigits(digits), static_cast<int>(digits.size()), mark});
+    // As in a web server's "18/Apr/2002:16:22:00".
+    if (DateIsWhole() && TakeBeforeDigit(":")) return ScanClock();
+    return !DateIsWhole() || ScanZoneOfDay();
+  }
+
+  // Whether digits alone, after a date, are its clock. After a date in words or
+  // a dash they may as well be the end of a range.
+  bool IsBareClock(absl::string_view digits, char mark) const {
+    return (digits.size() == 4 || digits.size() == 6) &&
+           fields_.named_month == 0 &&
+           (mark == '\0' || mark == '_' || (mark == '-' && is_compact_));
+  }
+
+  // Scans the rest of "2002-04-18-04:00", which is a day in XML.
+  bool ScanZoneOfDay() {
+    const bool is_next =
+        fields_.date[0].digits == 4 && rest_.size() == 6 && rest_[3] == ':';
+    return !is_next || ScanOffset();
   }
 
   // Takes hours, minutes and seconds, written "9:05:30" or "090530", and
@@ -125,14 +158,17 @@ class TimeScanner {
     int count = 0;
     if (digits.size() == 4 || digits.size() == 6) {
       for (; !digits.empty(); digits.remove_prefix(2)) {
-        parts[count++] = ValueOf(digits.substr(0, 2));
+        parts[count++] = ValueOfDigits(digits.substr(0, 2));
       }
     } else if (digits.size() <= 2) {
-      parts[count++] = ValueOf(digits);
-      while (count < 3 && TakeBeforeDigit(":")) {
+      parts[count++] = ValueOfDigits(digits);
+      // "9.05.30" and "9h05" too, but "9:05.30" has a fraction of a minute.
+      const absl::string_view mark = rest_.substr(0, 1);
+      while (count < 3 && absl::StrContains(":.h", mark) &&
+             TakeBeforeDigit(mark)) {
         digits = TakeDigits();
         if (digits.size() != 2) return 0;
-        parts[count++] = ValueOf(digits);
+        parts[count++] = ValueOfDigits(digits);
       }
     }
     return parts[1] < 60 && parts[2] <= 60 ? count : 0;  // 60 is a leap second.
@@ -141,12 +177,13 @@ class TimeScanner {
   bool ScanClock() {
     int parts[3] = {};
     const int count = TakeSexagesimal(parts);
+    mark_ = '\0';
     if (count == 0 || fields_.clock) return false;
     int64_t nanoseconds = 0;
     if (count == 3 && TakeBeforeDigit(".,")) {
       std::string fraction(TakeDigits());
       fraction.resize(9, '0');
-      nanoseconds = ValueOf(fraction);
+      nanoseconds = ValueOfDigits(fraction);
     }
     if (const std::optional<int> half = TakeHalfOfDay()) {
       if (parts[0] > 12) return false;
@@ -163,15 +200,18 @@ class TimeScanner {
     const int sign = absl::StartsWith(rest_, "-") ? -1 : 1;
     if (!TakeBeforeDigit("+-")) return true;
     int parts[3] = {};
-    if (TakeSexagesimal(parts) == 0 || parts[0] > 23 || parts[2] != 0 ||
+    if (TakeSexagesimal(parts) == 0 || parts[0] > 15 || parts[2] == 60 ||
         fields_.utc_offset.value_or(0) != 0) {
       return false;
     }
-    fields_.utc_offset = sign * (3600 * parts[0] + 60 * parts[1]);
-    // What follows in brackets only names the zone, as in "+0100 (BST)".
+    fields_.utc_offset = sign * (3600 * parts[0] + 60 * parts[1] + parts[2]);
+    // What follows in brackets only names the zone, as in "+0100 (BST)". So
+    // does a last word.
     TakeWhile(absl::ascii_isspace);
     if ((absl::StartsWith(rest_, "(") && absl::EndsWith(rest_, ")")) ||
-        (absl::StartsWith(rest_, "[") && absl::EndsWith(rest_, "]"))) {
+        (absl::StartsWith(rest_, "[") && absl::EndsWith(rest_, "]")) ||
+        (rest_.size() >= 3 && rest_.size() <= 5 &&
+         std::ranges::all_of(rest_, absl::ascii_isupper))) {
       rest_ = {};
     }
     return true;
@@ -183,22 +223,39 @@ class TimeScanner {
     if (word == "t") {
       return !rest_.empty() && absl::ascii_isdigit(rest_[0]) && ScanClock();
     }
-    for (const auto& [name, hours] : kZoneHours) {
-      if (word != name) continue;
-      // After an offset, as in "-0400 EDT", a name adds nothing.
-      if (!fields_.utc_offset) fields_.utc_offset = 3600 * hours;
-      return ScanOffset();
-    }
-    if (const int month = FindName(kMonths, word); month != 0) {
+    if (const int month = EnglishMonth(word); month != 0) {
+      fields_.numbers_before_month = fields_.date.size();
+      mark_ = '\0';
       return std::exchange(fields_.named_month, month) == 0;
     }
-    return FindName(kWeekdays, word) != 0 ||
-           std::ranges::count(kFillers, word) != 0;
+    for (const auto& [name, minutes] : kZoneMinutes) {
+      if (word != name) continue;
+      // After an offset, as in "-0400 EDT", a name adds nothing.
+      if (!fields_.utc_offset) fields_.utc_offset = 60 * minutes;
+      return ScanOffset();
+    }
+    if (FindName(kWeekdays, word) != 0 ||
+        std::ranges::count(kOrdinals, word) != 0) {
+      return fields_.speaks_of_a_day = true;
+    }
+    return std::ranges::count(kFillers, word) != 0;
   }
 
   bool ScanSymbol() {
-    if (absl::ascii_isspace(rest_[0]) || absl::StrContains("-/.,_", rest_[0])) {
+    const char symbol = rest_[0];
+    if (symbol == '+')
+      return DateIsWhole() && !fields_.utc_offset && ScanOffset() &&
+             fields_.utc_offset;
+    if (absl::StrContains("-/._", symbol)) {
       rest_.remove_prefix(1);
+      // Two may meet only after an abbreviation, as in "18-Apr.-2002".
+      const char earlier = std::exchange(mark_, symbol);
+      return earlier == '\0' || (earlier == '.' && symbol != '.');
+    }
+    if (absl::ascii_isspace(symbol) || symbol == ',') {
+      rest_.remove_prefix(1);
+      // A full stop before a space ends a word or a German date.
+      if (mark_ == '.') mark_ = '\0';
       return true;
     }
     return std::ranges::any_of(kWideSeparators, [&](absl::string_view mark) {
@@ -208,9 +265,13 @@ class TimeScanner {
 
   absl::string_view rest_;
   TimeFields fields_;
+  char mark_ = '\0';  // The punctuation since the last number or month.
+  bool is_compact_ = false;
 };
 
 }  // namespace
+
+int EnglishMonth(absl::string_view word) { return FindName(kMonths, word); }
 
 std::optional<TimeFields> ScanTimeFields(absl::string_view text) {
   return TimeScanner(text).Scan();

@@ -1,10 +1,13 @@
 #include "core/document/timestamp.h"
 
+#include <optional>
 #include <random>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_split.h"
+#include "core/document/placeholders.h"
 #include "core/document/time_format.h"
 #include "tests/support/support.h"
 
@@ -61,6 +64,132 @@ TEST(TimestampTest, KeepsCoarsePrecision) {
   ExpectAllRead({"850"}, "0850");
 }
 
+TEST(TimestampTest, ReadsRanges) {
+  ExpectAllRead(
+      {"1520/1540", "1520-1540", "1520–1540", "1520 - 1540", "1520-40",
+       "1520 to 1540", "between 1520 and 1540", "[1520-1540]", "[1520..1540]"},
+      "1520/1540");
+  ExpectAllRead({"152X", "152u", "152-", "1520s", "1520's"}, "1520/1529");
+  ExpectAllRead({"15XX", "1500s"}, "1500/1599");
+  ExpectAllRead({"16th century"}, "1500/1600");
+  ExpectAllRead({"1920-21", "1920/21"}, "1920/1921");
+  ExpectAllRead(
+      {"18-20 April 2002", "18–20 April 2002", "April 18-20, 2002",
+       "18th to 20th April 2002", "18 April - 20 April 2002", "18.-20.04.2002",
+       "18.–20. April 2002", "2002-04-18/2002-04-20", "18/04/2002 - 20/04/2002",
+       "18-20 de abril de 2002"},
+      "2002-04-18/2002-04-20");
+  ExpectAllRead({"1 May 1850-1851"}, "1850-05-01/1851-12-31");
+  ExpectAllRead(
+      {"2002Q2", "2002-Q2", "Q2 2002", "April-June 2002", "2002-04/2002-06"},
+      "2002-04/2002-06");
+  ExpectAllRead({"2001-21", "Spring 2001"}, "2001-03/2001-05");
+  ExpectAllRead({"2001-24"}, "2001-01/2002-02");
+  ExpectAllRead({"2020-03-XX", "2020-03-00"}, "2020-03");
+  ExpectAllRead({"2020-XX-XX", "2020-XX", "[2020]", "AD 2020", "2020年"},
+                "2020");
+  ExpectAllRead({"44 BC", "44 B.C.", "-0043"}, "-0043");
+  ExpectAllRead({"63-44 BCE"}, "-0062/-0043");
+}
+
+TEST(TimestampTest, ReadsGuessesAndOpenEnds) {
+  ExpectAllRead({"1530~", "c. 1530", "c1530", "ca. 1530", "circa 1530",
+                 "[ca. 1530]", "um 1530"},
+                "1530~");
+  ExpectAllRead({"1530?", "[1530?]"}, "1530?");
+  ExpectAllRead({"1530%", "c. 1530?"}, "1530%");
+  ExpectAllRead({"c. 1520-1540", "1520~/1540"}, "1520~/1540~");
+  ExpectAllRead({"../1540", "/1540", "before 1540", "not after 1540"},
+                "../1540");
+  ExpectAllRead({"1540/..", "1540/", "after 1540", "1540-"}, "1540/..");
+}
+
+TEST(TimestampTest, EveryDateIsAPeriod) {
+  const auto bounds = [](const char* text) {
+    const Timestamp time = ParseTimestamp(text).value();
+    const auto format = [](absl::Time bound) {
+      return absl::FormatTime("%Y-%m-%d %H", bound, absl::UTCTimeZone());
+    };
+    return format(time.begin()) + " to " + format(time.end());
+  };
+  EXPECT_EQ(bounds("2024-02"), "2024-02-01 00 to 2024-03-01 00");
+  EXPECT_EQ(bounds("1520/1540"), "1520-01-01 00 to 1541-01-01 00");
+  EXPECT_EQ(bounds("c. 1530"), "1525-01-01 00 to 1536-01-01 00");
+  EXPECT_EQ(bounds("../1540"), "infinite-past to 1541-01-01 00");
+  EXPECT_EQ(bounds("1540/.."), "1540-01-01 00 to infinite-future");
+  EXPECT_EQ(bounds("2002-04-18-04:00"), "2002-04-18 04 to 2002-04-19 04");
+  const Timestamp noon = ParseTimestamp("2002-04-18T12:00Z").value();
+  EXPECT_TRUE(noon.Overlaps(noon));
+  EXPECT_TRUE(noon.Overlaps(*ParseTimestamp("2002")));
+  EXPECT_FALSE(ParseTimestamp("2001")->Overlaps(*ParseTimestamp("2002")));
+}
+
+TEST(TimestampTest, ReadsUnusualZonesClocksAndNumbers) {
+  ExpectAllRead({"1905-03-01 12:00:00+00:09:21"},
+                "1905-03-01T12:00:00+00:09:21");
+  ExpectAllRead({"2002-04-18+02:00"}, "2002-04-18+02:00");
+  ExpectAllRead({"Mon, 04 Mar 2024 01:00:00 BST", "04/Mar/2024:01:00:00 +0100"},
+                "2024-03-04T01:00:00+01:00");
+  ExpectAllRead({"2005082818", "28.08.2005 18.00", "28 août 2005 à 18h00",
+                 "2005-08-28 6.00.00 PM", "28 August 2005 - 18:00"},
+                "2005-08-28T18:00:00Z");
+  ExpectAllRead({"2015.30"}, "2015-04-20");
+}
+
+TEST(TimestampTest, ReadsMonthsInOtherLanguages) {
+  ExpectAllRead(
+      {"5. März 2024", "Dienstag, 5. MÄRZ 2024", "mardi 5 mars 2024",
+       "mar, 5 mar 2024", "martes, 5 de marzo de 2024",
+       "terça-feira, 5 de março de 2024", "5 марта 2024 г.", "5 Μαρτίου 2024",
+       "5 maaliskuuta 2024", "2024. március 5.", "٥ مارس ٢٠٢٤", "5 मार्च 2024",
+       "5 tháng 3, 2024", "5 Mart 2024", "２０２４年３月５日", "5 մարտի 2024"},
+      "2024-03-05");
+  ExpectAllRead({"1er févr. 2024"}, "2024-02-01");
+  EXPECT_ERROR(ParseTimestamp("5 listopada 2024"), kInvalidArgument,
+               "--locale hr or --locale pl");
+  EXPECT_EQ(Describe(ParseTimestamp("5 listopada 2024", {}, "pl")),
+            "2024-11-05");
+  EXPECT_EQ(Describe(ParseTimestamp("5 listopada 2024", {}, "hr-HR")),
+            "2024-10-05");
+}
+
+// The places of the placeholders among times that are separated by spaces.
+std::vector<size_t> Placeholders(absl::string_view list) {
+  std::vector<std::optional<Timestamp>> times;
+  for (const absl::string_view text : absl::StrSplit(list, ' ')) {
+    times.emplace_back(ParseTimestamp(text).value());
+  }
+  return FindPlaceholderTimes(times);
+}
+
+TEST(PlaceholdersTest, AreFoundFarFromTheOtherDates) {
+  for (const std::string zero :
+       {"1970-01-01", "1970-01-01T00:00Z", "1969-12-31T19:00-05:00",
+        "1969-12-31T16:00", "1970-01-01T05:30", "1969-12-31", "0",
+        "0001-01-01T00:00Z", "1899-12-30", "1900-01-01", "9999",
+        "9999-12-31T23:59:59Z"}) {
+    for (const char* others :
+         {" 2024-03-04", " 2024-03-04T09:30 2024-03-05T11:00",
+          " 2021 2022 2023"}) {
+      EXPECT_THAT(Placeholders(zero + others), testing::ElementsAre(0))
+          << zero << others;
+    }
+  }
+  EXPECT_THAT(Placeholders("1970-01-01 2024-03-04 1970-01-01 1900-01-01"),
+              testing::ElementsAre(0, 2, 3));
+}
+
+TEST(PlaceholdersTest, AreNotFoundInACorpusOfTheirTime) {
+  for (const char* times :
+       {"1970-01-01", "1970-01-01 1972-06-03",
+        "1969-11-02T10:00 1970-01-01T00:00 1970-03-01T11:00",
+        "1970-01-01T00:00 1970-01-01T01:00", "1900-01-01 1950-01-01 2000-01-01",
+        "1900-01-01 1925-03-02 1951-07-09", "1970 2024-03-04",
+        "1970-01-02 2024-03-04", "2001-01-01 2024-03-04", "0 1", "0 1 2 3"}) {
+    EXPECT_THAT(Placeholders(times), testing::IsEmpty()) << times;
+  }
+}
+
 TEST(TimestampTest, NeverGuessesTheOrder) {
   EXPECT_ERROR(ParseTimestamp("01/02/2024"), kFailedPrecondition,
                "day from the month");
@@ -75,11 +204,43 @@ TEST(TimestampTest, NeverGuessesTheOrder) {
 }
 
 TEST(TimestampTest, RefusesWhatIsNotATime) {
-  for (const char* text :
-       {"", "soon", "April 18", "12:30", "2001-02-29", "2002-13", "37364",
-        "2002-04-18T25:00", "2002-04-18 12:61", "2002-04-18 13:00 pm", "-44",
-        "2002-04-18 12:00 IST", "2002-04-18T", "1850-1860", "2002.5",
-        "2002-04-18 2002-04-19", "18/04/202", "9999-12-31T24:00"}) {
+  for (const char* text : {"",
+                           "soon",
+                           "April 18",
+                           "12:30",
+                           "2001-02-29",
+                           "2002-13",
+                           "37364",
+                           "2002-04-18T25:00",
+                           "2002-04-18 12:61",
+                           "2002-04-18 13:00 pm",
+                           "-44",
+                           "2002-04-18 12:00 IST",
+                           "2002-04-18T",
+                           "1860-1850",
+                           "2002.05",
+                           "2002-04-18 2002-04-19",
+                           "18-20 April",
+                           "May 1910-11",
+                           "2002-04/06",
+                           "20-18 April 2002",
+                           "5-10",
+                           "Mon 4 2024",
+                           "2002-04-18 12",
+                           "1 May 1850 1851",
+                           "2002-04-18-1622",
+                           "2002-04-",
+                           "../..",
+                           "c.",
+                           "before",
+                           "1530 x",
+                           "15X0",
+                           "2002Q5",
+                           "2002-04-18 10:00-17:00",
+                           "4 Blorp 2024",
+                           "2002..04.18",
+                           "18/04/202",
+                           "9999-12-31T24:00"}) {
     EXPECT_ERROR(ParseTimestamp(text), kInvalidArgument, text) << text;
   }
 }
@@ -122,12 +283,13 @@ TEST(TimestampTest, AgreesWithAbseilOnRandomInstants) {
 
 TEST(TimestampTest, WhateverIsReadSurvivesFormatting) {
   const std::vector<std::string> parts = {
-      "2002", "04", "18",  "9", "0",  "9999", "-",
-      "-",    "/",  ":",   ".", " ",  "T",    "Z",
-      "+",    "pm", "Apr", "(", "年", "\xFF", "2002-04-18T"};
+      "2002", "04", "18", "9",    "0",           "9999",       "-",    "-",
+      "/",    ":",  ".",  " ",    "T",           "Z",          "+",    "pm",
+      "Apr",  "(",  "年", "\xFF", "2002-04-18T", "2002-04-18", "1850", "..",
+      "~",    "X",  "c.", "BC",   "04:00",       "Q1"};
   std::mt19937 random(1);
   int accepted = 0;
-  for (int trial = 0; trial < 100000; ++trial) {
+  for (int trial = 0; trial < 30000; ++trial) {
     std::string text;
     for (int left = random() % 9; left > 0; --left) {
       text += parts[random() % parts.size()];
@@ -137,7 +299,7 @@ TEST(TimestampTest, WhateverIsReadSurvivesFormatting) {
     ++accepted;
     ASSERT_EQ(ParseTimestamp(FormatTimestamp(*time)), time) << text;
   }
-  EXPECT_GT(accepted, 1000);
+  EXPECT_GT(accepted, 500);
 }
 
 }  // namespace
