@@ -1,11 +1,14 @@
+#include <iostream>
 #include <map>
 #include <string>
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/command.h"
+#include "core/document/date_words.h"
 #include "core/document/time_format.h"
 #include "core/input/byte_stream.h"
 #include "core/input/columns.h"
+#include "core/input/time_reader.h"
 
 namespace docdyn::cli {
 namespace {
@@ -28,6 +31,9 @@ CLI::Option* AddInputChoice(CLI::App& parser, const std::string& flag,
 }  // namespace
 
 void AddInputFlags(CLI::App& parser, InputOptions& options) {
+  options.note = [](absl::string_view note) {
+    std::cerr << "note: " << note << '\n';
+  };
   const auto add = [](CLI::Option* option, const std::string& value_name) {
     // A flag that may be repeated must not swallow the inputs after it.
     return option->group("Input")
@@ -51,6 +57,10 @@ void AddInputFlags(CLI::App& parser, InputOptions& options) {
       .add_flag("--cluster-per-file", options.cluster_per_file,
                 "Make each file a cluster, where its documents name none")
       ->group("Input");
+  parser
+      .add_flag("--exact-labels", options.exact_labels,
+                "Keep the cluster -1, and tell labels apart by their case")
+      ->group("Input");
   add(AddInputChoice(parser, "--date-order",
                      {{"dmy", DateOrder::kDayFirst},
                       {"mdy", DateOrder::kMonthFirst},
@@ -61,6 +71,27 @@ void AddInputFlags(CLI::App& parser, InputOptions& options) {
                         "For unusual times, a strptime format such as %y%m%d"),
       "FORMAT")
       ->check(Accepting(CheckTimeFormat));
+  add(AddInputChoice(parser, "--time-unit",
+                     {{"s", TimeUnit::kSeconds},
+                      {"ms", TimeUnit::kMilliseconds},
+                      {"us", TimeUnit::kMicroseconds},
+                      {"ns", TimeUnit::kNanoseconds},
+                      {"yyyymmddhh", TimeUnit::kCalendar},
+                      {"years", TimeUnit::kYears},
+                      {"spreadsheet", TimeUnit::kSpreadsheetDays}},
+                     options.time_unit,
+                     "Of times that are a bare number: s, ms, us or ns since "
+                     "1970, yyyymmddhh, years or spreadsheet"),
+      "UNIT");
+  add(parser.add_option("--locale", options.locale,
+                        "The language of the months' names, such as pl"),
+      "CODE")
+      ->check(Accepting(CheckLocale));
+  add(parser.add_option(
+          "--zone", options.zones,
+          "What a zone's name means, as IST=+05:30; may be repeated"),
+      "NAME=OFFSET")
+      ->check(Accepting(CheckZone));
   add(parser.add_option("--encoding", options.encoding,
                         "If not UTF-8: windows-1252, shift_jis, ..."),
       "NAME")

@@ -1,7 +1,8 @@
 find_package(simdjson CONFIG REQUIRED)
 
 docdyn_library(input
-  SOURCES byte_stream.cc columns.cc dated_name.cc document_builder.cc document_sink.cc
+  SOURCES byte_stream.cc columns.cc date_order.cc dated_name.cc input_survey.cc read_rows.cc
+          time_queue.cc document_builder.cc document_sink.cc
           file_format.cc file_scope.cc json_reader.cc markup_reader.cc
           read_documents.cc table_reader.cc text_stream.cc time_reader.cc
   PUBLIC docdyn::document

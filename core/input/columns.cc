@@ -27,6 +27,14 @@ constexpr std::array<absl::string_view, kFieldNames.size()> kUsualNames = {
     " sourcename publisher outlet ",
     " isroot "};
 
+// Times that may say when a row was stored, and not when its text appeared.
+constexpr absl::string_view kStorageTimes =
+    " created createdat createdutc timestamp ";
+constexpr absl::string_view kNotBeforeNames =
+    " notbefore datenotbefore earliestdate dateearliest terminuspostquem ";
+constexpr absl::string_view kNotAfterNames =
+    " notafter datenotafter latestdate datelatest terminusantequem ";
+
 // The key of an ignored column, which no name has.
 constexpr char kIgnoredKey[] = "\n";
 
@@ -47,6 +55,38 @@ bool HasKey(absl::Span<const std::string> names, absl::string_view key) {
   });
 }
 
+// Whether a list of keys between spaces has `key`.
+bool IsListed(absl::string_view list, absl::string_view key) {
+  if (key.empty()) return false;
+  for (size_t at = list.find(key); at != absl::string_view::npos;
+       at = list.find(key, at + 1)) {
+    if (at > 0 && list[at - 1] == ' ' &&
+        list.substr(at + key.size(), 1) == " ") {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool IsUsualName(Field field, absl::string_view key) {
+  return IsListed(kUsualNames[static_cast<size_t>(field)], key);
+}
+
+std::optional<size_t> FindListed(absl::string_view list,
+                                 absl::Span<const std::string> keys) {
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (IsListed(list, keys[i])) return i;
+  }
+  return std::nullopt;
+}
+
+// Whether `ignored` names the column, or the JSON object that it is inside.
+bool Ignores(absl::string_view ignored, absl::string_view name) {
+  return !ignored.empty() &&
+         (KeyOf(ignored) == KeyOf(name) ||
+          absl::StartsWith(name, absl::StrCat(ignored, ".")));
+}
+
 std::string ListNames(absl::Span<const std::string> names) {
   constexpr size_t kMostListed = 20;
   return absl::StrCat(
@@ -65,22 +105,52 @@ Columns::Columns(absl::Span<const std::string> names,
   std::vector<std::string> keys;
   for (const std::string& name : names) {
     keys.push_back(KeyOf(name));
-    if (HasKey(options.ignored_columns, keys.back())) keys.back() = kIgnoredKey;
+    for (size_t i = 0; i < options.ignored_columns.size(); ++i) {
+      if (!Ignores(options.ignored_columns[i], name)) continue;
+      keys.back() = kIgnoredKey;
+      ignored_.push_back(i);
+    }
   }
   for (size_t field = 0; field < kFieldNames.size(); ++field) {
+    if (static_cast<Field>(field) == Field::kPath && !options.opens_paths)
+      continue;
     Assign(field, names, keys, options);
   }
   if (!Find(Field::kText) && !Find(Field::kPath)) {
     status_ = absl::InvalidArgumentError(absl::StrCat(
         "found no text among the columns ", ListNames(names),
-        "; name its column with --text-column, or a column of file names with "
-        "--path-column"));
+        "; name its column with --text-column",
+        options.opens_paths ? ", or a column of file names with --path-column"
+                            : ""));
   }
   if (Find(Field::kTime) ||
       options.columns[static_cast<size_t>(Field::kTime)].empty()) {
     FindDate(keys);
   }
+  not_before_ = FindListed(kNotBeforeNames, keys);
+  not_after_ = FindListed(kNotAfterNames, keys);
+  FindRivals(keys, options);
   CollectExtras(names, keys);
+}
+
+void Columns::FindRivals(absl::Span<const std::string> keys,
+                         const InputOptions& options) {
+  const auto is_open = [&](Field field) {
+    return Find(field) && options.columns[static_cast<size_t>(field)].empty();
+  };
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (std::ranges::count(places_, i) != 0) continue;
+    const bool is_full = absl::EndsWith(keys[i], "fulltext");
+    if (is_open(Field::kText) &&
+        (is_full || IsUsualName(Field::kText, keys[i]))) {
+      text_rivals_.push_back({i, is_full});
+    }
+    if (is_open(Field::kId) && IsUsualName(Field::kId, keys[i])) id_rival_ = i;
+  }
+  if (const std::optional<size_t> time = Find(Field::kTime);
+      time && is_open(Field::kTime) && IsListed(kStorageTimes, keys[*time])) {
+    year_rival_ = FindListed(" year publicationyear pubyear ", keys);
+  }
 }
 
 void Columns::FindDate(absl::Span<const std::string> keys) {
@@ -92,7 +162,14 @@ void Columns::FindDate(absl::Span<const std::string> keys) {
   const std::optional<size_t> time = Find(Field::kTime);
   if (time && (keys[*time] != "time" || add("date"))) return;
   const bool has_day = add("year") && add("month") && add("day");
-  if (time && !has_day) date_.clear();  // A time of day needs its day.
+  if (!time || has_day) return;
+  date_.clear();  // A time of day needs its day.
+  const auto is_date = [](const std::string& key) {
+    return IsUsualName(Field::kTime, key);
+  };
+  if (std::ranges::count_if(keys, is_date) == 1) {
+    add(*std::ranges::find_if(keys, is_date));
+  }
 }
 
 void Columns::Assign(size_t field, absl::Span<const std::string> names,
@@ -104,9 +181,7 @@ void Columns::Assign(size_t field, absl::Span<const std::string> names,
   std::vector<size_t> usual;
   for (size_t i = 0; i < keys.size(); ++i) {
     if (keys[i] == wanted) exact.push_back(i);
-    if (named.empty() &&
-        absl::StrContains(kUsualNames[field],
-                          absl::StrCat(" ", keys[i], " ")) &&
+    if (named.empty() && IsListed(kUsualNames[field], keys[i]) &&
         !HasKey(options.columns, keys[i])) {
       usual.push_back(i);
     }
@@ -118,6 +193,11 @@ void Columns::Assign(size_t field, absl::Span<const std::string> names,
   };
   if (std::ranges::count_if(found, is_spelled_so) == 1) {
     found = {*std::ranges::find_if(found, is_spelled_so)};
+  }
+  // "full_text" says what it is, beside a "content" that may be cut off.
+  const auto is_full = [&](size_t i) { return keys[i] == "fulltext"; };
+  if (std::ranges::count_if(found, is_full) == 1) {
+    found = {*std::ranges::find_if(found, is_full)};
   }
   if (!found.empty()) places_[field] = found[0];
   if (found.size() > 1) {
@@ -145,6 +225,10 @@ void Columns::CollectExtras(absl::Span<const std::string> names,
 int Columns::field_count() const {
   return places_.size() -
          std::count(places_.begin(), places_.end(), std::nullopt);
+}
+
+bool IsOwnName(absl::string_view name, Field field) {
+  return KeyOf(name) == kFieldNames[static_cast<size_t>(field)];
 }
 
 std::string ColumnFlag(size_t field) {

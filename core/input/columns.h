@@ -31,8 +31,26 @@ class Columns {
   int field_count() const;
 
   // The columns that give the day where "time" is absent or may hold just the
-  // time of day: "date", or else "year" and then any "month" and "day".
+  // time of day: "date" or the like, or else "year" and any "month" and "day".
   absl::Span<const size_t> date() const { return date_; }
+
+  // The bounds of a document that has no time.
+  std::optional<size_t> not_before() const { return not_before_; }
+  std::optional<size_t> not_after() const { return not_after_; }
+
+  // Other columns that may hold a field better than the one that was found.
+  // Only the rows can tell. There are none for a field that the options name.
+  struct TextRival {
+    size_t place;
+    bool is_named_full;  // As "full_text" is.
+  };
+  absl::Span<const TextRival> text_rivals() const { return text_rivals_; }
+  std::optional<size_t> id_rival() const { return id_rival_; }
+  // A "year" beside a time such as "created_at", which may be the row's own.
+  std::optional<size_t> year_rival() const { return year_rival_; }
+
+  // The options' ignored columns that are here, by their places in that list.
+  absl::Span<const size_t> ignored() const { return ignored_; }
 
   // The columns to carry to the output, under distinct names.
   const std::vector<std::pair<size_t, std::string>>& extras() const {
@@ -43,14 +61,25 @@ class Columns {
   void Assign(size_t field, absl::Span<const std::string> names,
               absl::Span<const std::string> keys, const InputOptions& options);
   void FindDate(absl::Span<const std::string> keys);
+  void FindRivals(absl::Span<const std::string> keys,
+                  const InputOptions& options);
   void CollectExtras(absl::Span<const std::string> names,
                      absl::Span<const std::string> keys);
 
   std::array<std::optional<size_t>, kFieldNames.size()> places_;
   std::vector<size_t> date_;
+  std::optional<size_t> not_before_;
+  std::optional<size_t> not_after_;
+  std::vector<TextRival> text_rivals_;
+  std::optional<size_t> id_rival_;
+  std::optional<size_t> year_rival_;
+  std::vector<size_t> ignored_;
   std::vector<std::pair<size_t, std::string>> extras_;
   absl::Status status_;
 };
+
+// Whether a column has the field's own name, such as "Cluster".
+bool IsOwnName(absl::string_view name, Field field);
 
 // The flag that names the column of kFieldNames[field].
 std::string ColumnFlag(size_t field);

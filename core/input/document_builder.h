@@ -1,21 +1,21 @@
 #ifndef DOCDYN_CORE_INPUT_DOCUMENT_BUILDER_H_
 #define DOCDYN_CORE_INPUT_DOCUMENT_BUILDER_H_
 
-#include <bitset>
 #include <cstddef>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "core/document/document.h"
 #include "core/input/columns.h"
 #include "core/input/input_options.h"
+#include "core/input/input_survey.h"
 #include "core/input/record.h"
-#include "core/input/time_reader.h"
+#include "core/input/time_queue.h"
 
 namespace docdyn {
 
@@ -29,43 +29,47 @@ class DocumentBuilder {
   // Gives a document the text of the file that its record names.
   using LoadFn =
       absl::FunctionRef<absl::Status(absl::string_view path, Document&)>;
-  using EmitFn = absl::FunctionRef<absl::Status(Document)>;
+  using EmitFn = TimeQueue::EmitFn;
 
   // The arguments must outlive the builder.
-  DocumentBuilder(const InputOptions& options, LoadFn load, EmitFn emit)
-      : options_(options), load_(load), emit_(emit), times_(options) {}
+  DocumentBuilder(const InputOptions& options, InputSurvey& survey, LoadFn load,
+                  EmitFn emit)
+      : options_(options),
+        survey_(survey),
+        load_(load),
+        queue_(options, emit) {}
 
   absl::Status Add(const Record& record);
 
-  // Fails if a document still waits for its date to be settled.
+  // Hands on the documents that waited for their times to be settled.
   absl::Status Finish();
 
-  // The fields that some record had a column for.
-  std::bitset<kFieldNames.size()> fields_seen() const { return fields_seen_; }
-
  private:
-  absl::Status FindColumns(const Record& record);
+  void FindColumns(const Record& record);
+  // Whether a record with no column for a text or a path is a document anyway.
+  absl::StatusOr<bool> ExcuseMissingText(const Record& record);
   // Sets all but the time.
-  absl::Status Fill(const Record& record, Document& document) const;
+  absl::Status Fill(const Record& record, Document& document);
+  absl::Status FillText(const Record& record, std::optional<size_t> place,
+                        Document& document);
+  absl::StatusOr<size_t> ChooseText(const Record& record, size_t place);
+  bool OpensPath(const Record& record) const;
   absl::string_view Value(const Record& record, Field field) const;
-  std::string TimeOf(const Record& record) const;
-  absl::Status DateAndEmit(Document document, absl::string_view time);
-  absl::Status EmitWaiting();
+  void FillTime(const Record& record, TimeQueue::Entry& entry) const;
 
   const InputOptions& options_;
+  InputSurvey& survey_;
   LoadFn load_;
-  EmitFn emit_;
-  TimeReader times_;
+  TimeQueue queue_;
   size_t rows_ = 0;
 
   // Those of the last record, which the next nearly always shares.
   std::vector<std::string> names_;
   std::optional<Columns> columns_;
-  std::bitset<kFieldNames.size()> fields_seen_;
+  bool saw_text_column_ = false;
 
-  // Documents with a date such as 01/02/2002, until another shows the order.
-  std::vector<std::pair<Document, std::string>> waiting_;
-  size_t waiting_bytes_ = 0;
+  size_t textless_rows_ = 0;
+  absl::Status first_textless_;  // The error, should they be many.
 };
 
 }  // namespace docdyn

@@ -13,7 +13,7 @@
 namespace docdyn {
 
 DocumentSink::DocumentSink(const InputOptions& options, DocumentFn consume)
-    : options_(options), consume_(consume) {
+    : options_(options), consume_(consume), survey_(options) {
   for (const std::string& root : options.roots) root_was_found_[root] = false;
 }
 
@@ -46,6 +46,7 @@ absl::Status DocumentSink::Add(Document document) {
 }
 
 absl::Status DocumentSink::Finish() {
+  RETURN_IF_ERROR(survey_.Finish());
   for (const std::string& root : options_.roots) {
     if (root_was_found_[root]) continue;
     return absl::InvalidArgumentError(

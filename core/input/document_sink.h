@@ -11,6 +11,7 @@
 #include "absl/status/status.h"
 #include "core/document/document.h"
 #include "core/input/input_options.h"
+#include "core/input/input_survey.h"
 #include "core/input/read_documents.h"
 
 namespace docdyn {
@@ -24,10 +25,13 @@ class DocumentSink {
 
   absl::Status Add(Document document);
 
-  // Fails if a named root matched no document.
+  // Gives the notes. Fails if an option named a root or a column that is not
+  // there, or if the survey has a question.
   absl::Status Finish();
 
-  size_t count() const { return count_; }
+  size_t count() const { return count_ + survey_.unclustered_count(); }
+
+  InputSurvey& survey() { return survey_; }
 
  private:
   std::string MakeId(const Document& document);
@@ -35,6 +39,7 @@ class DocumentSink {
 
   const InputOptions& options_;
   DocumentFn consume_;
+  InputSurvey survey_;
   size_t count_ = 0;
   absl::flat_hash_map<uint64_t, uint32_t> copies_;  // Of each made id.
 

@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "core/base/file.h"
+#include "core/document/time_numbers.h"
 #include "core/document/timestamp.h"
 
 namespace docdyn {
@@ -41,15 +42,24 @@ struct InputOptions {
 
   DateOrder date_order = DateOrder::kUnknown;
   std::string time_format;  // As for strptime(3); or empty, for the usual ones.
+  TimeUnit time_unit = TimeUnit::kUnknown;  // Of times that are a bare number.
+  std::string locale;  // The language of months' names; or empty, for any.
+  std::vector<std::string> zones;  // Each is like "IST=+05:30".
 
   // Each is an id, or "cluster/id". It replaces any root that its cluster has.
   std::vector<std::string> roots;
   // Whether documents that name no cluster take their file's name for one.
   bool cluster_per_file = false;
+  // Whether "-1" is a cluster like any other, and "Pier" is not "PIER".
+  bool exact_labels = false;
+  // Whether a column of paths is opened, or only carried to the output.
+  bool opens_paths = true;
   // Where paths and links may lead, besides the input's own folder.
   std::vector<Path> allowed_folders;
   // If set, it is told of each file that is about to be read, and may refuse.
   std::function<absl::Status(const Path&)> before_reading;
+  // If set, it is given a line about each choice that the user should know of.
+  std::function<void(absl::string_view)> note;
 };
 
 }  // namespace docdyn

@@ -3,7 +3,6 @@
 #include "core/input/read_documents.h"
 
 #include <algorithm>
-#include <bitset>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -20,7 +19,6 @@
 #include "core/base/file.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
-#include "core/input/columns.h"
 #include "core/input/dated_name.h"
 #include "core/input/document_builder.h"
 #include "core/input/document_sink.h"
@@ -36,7 +34,6 @@ namespace docdyn {
 namespace {
 
 using FolderEntry = std::filesystem::directory_entry;
-using FieldSet = std::bitset<kFieldNames.size()>;
 
 bool IsMeadCluster(const Path& path) { return ExtensionOf(path) == ".cluster"; }
 
@@ -85,12 +82,10 @@ absl::StatusOr<std::vector<FolderEntry>> ListInputs(const Path& folder) {
 // Reads one of the inputs.
 class InputReader {
  public:
-  InputReader(Path input, const InputOptions& options, DocumentSink& sink,
-              FieldSet& fields_seen)
+  InputReader(Path input, const InputOptions& options, DocumentSink& sink)
       : input_(std::move(input)),
         options_(options),
         sink_(sink),
-        fields_seen_(fields_seen),
         is_folder_(input_ != "-" &&
                    std::filesystem::is_directory(input_, ignored_)),
         home_(FindHome()),
@@ -204,13 +199,12 @@ class InputReader {
       if (document.cluster.empty()) document.cluster = cluster;
       return sink_.Add(std::move(document));
     };
-    DocumentBuilder builder(options_, load, emit);
+    DocumentBuilder builder(options_, sink_.survey(), load, emit);
     const auto add = [&](const Record& record) { return builder.Add(record); };
     RETURN_IF_ERROR(format == InputFormat::kJson ? ReadJson(stream, add)
                     : format == InputFormat::kTable
                         ? ReadTable(stream, options_, add)
                         : ReadMarkup(stream, add));
-    fields_seen_ |= builder.fields_seen();
     return builder.Finish();
   }
 
@@ -236,7 +230,6 @@ class InputReader {
   const Path input_;
   const InputOptions& options_;
   DocumentSink& sink_;
-  FieldSet& fields_seen_;
   const bool is_folder_;
   const Path home_;  // The input's folder, or the input if it is one.
   const FileScope scope_;
@@ -251,22 +244,15 @@ absl::Status ReadDocuments(absl::Span<const std::string> inputs,
   absl::flat_hash_map<std::string, int> namesakes;
   for (const Path input : inputs) ++namesakes[IdOfFile(input.filename())];
   DocumentSink sink(options, consume);
-  FieldSet fields_seen;
   for (const Path input : inputs) {
     const size_t count_before = sink.count();
     const std::string id = IdOfFile(input.filename());
-    RETURN_IF_ERROR(InputReader(input, options, sink, fields_seen)
+    RETURN_IF_ERROR(InputReader(input, options, sink)
                         .Read(namesakes[id] == 1 ? id : IdOfFile(input)));
     if (sink.count() == count_before) {
       return absl::InvalidArgumentError(
           absl::StrCat(DisplayName(input), " holds no documents"));
     }
-  }
-  for (size_t field = 0; field < kFieldNames.size(); ++field) {
-    if (options.columns[field].empty() || fields_seen[field]) continue;
-    return absl::InvalidArgumentError(
-        absl::StrCat(ColumnFlag(field), ": no input has the column ",
-                     Quoted(options.columns[field])));
   }
   return sink.Finish();
 }

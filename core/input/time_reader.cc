@@ -1,95 +1,308 @@
 #include "core/input/time_reader.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "absl/time/civil_time.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
+#include "core/document/calendar.h"
+#include "core/document/single_time.h"
 #include "core/document/time_format.h"
 
 namespace docdyn {
 namespace {
 
-absl::string_view TimeAdvice(absl::string_view text,
-                             const absl::Status& error) {
-  if (absl::IsFailedPrecondition(error)) {
-    return "say --date-order dmy, mdy or ymd";
+absl::Status Unsettled() { return absl::FailedPreconditionError(""); }
+
+// The digits of a clock that has nothing else, such as "930"; or empty.
+absl::string_view BareClock(absl::string_view time) {
+  time = absl::StripSuffix(time, ".0");
+  return time.size() <= 6 && IsDigits(time) ? time : "";
+}
+
+// The clock of a time that a spreadsheet or R put on its day zero; or empty.
+std::string ClockOnDayZero(const Timestamp& time) {
+  constexpr absl::CivilDay kZeros[] = {
+      absl::CivilDay(1899, 12, 30), absl::CivilDay(1899, 12, 31),
+      absl::CivilDay(1900), absl::CivilDay(1904), absl::CivilDay(1970)};
+  if (time.precision != Precision::kInstant ||
+      std::ranges::count(kZeros, absl::CivilDay(LocalStart(time))) == 0) {
+    return "";
   }
-  if (double days = 0;
-      absl::SimpleAtod(text, &days) && days >= 1e4 && days < 1e5) {
-    return "if it is a spreadsheet's day number, format the column as dates; "
-           "if seconds, say --time-format %s";
-  }
-  return "write it like 2002-04-18T12:22:00Z, leave it empty, or describe it "
-         "with --time-format";
+  return FormatTimestamp(time).substr(sizeof("1900-01-01"));
+}
+
+// `text` with the offset of a zone such as "IST=+05:30" in place of its name.
+std::string WithZone(absl::string_view text, absl::string_view zone) {
+  const std::pair<absl::string_view, absl::string_view> parts =
+      absl::StrSplit(zone, '=');
+  return absl::StrReplaceAll(text, {{absl::StrCat(" ", parts.first),
+                                     absl::StrCat(" UTC", parts.second)}});
 }
 
 }  // namespace
 
 bool IsMissing(absl::string_view cell) {
   constexpr absl::string_view kWords[] = {
-      "",     "-",    "?",       "\\N",    "0000-00-00", "0000-00-00 00:00:00",
-      "#N/A", "n/a",  "na",      "nan",    "nat",        "n.d.",
-      "none", "null", "undated", "unknown"};
+      "",
+      "-",
+      "--",
+      "?",
+      "\\N",
+      "0000-00-00",
+      "0000-00-00 00:00:00",
+      "#N/A",
+      "n/a",
+      "na",
+      "<na>",
+      "nan",
+      "nat",
+      "n.d.",
+      "[n.d.]",
+      "n.d",
+      "s.d.",
+      "s.a.",
+      "o.j.",
+      "none",
+      "null",
+      "undated",
+      "no date",
+      "unknown",
+      "xxxx",
+      "invalid date",
+      "-9223372036854775808"};  // NumPy's missing time, as a number.
   return std::ranges::any_of(kWords, [&](absl::string_view word) {
-    return absl::EqualsIgnoreCase(cell, word);
+    return cell.size() == word.size() && absl::EqualsIgnoreCase(cell, word);
   });
 }
 
-absl::StatusOr<Timestamp> TimeReader::Parse(absl::string_view text,
-                                            DateOrder order) const {
-  return options_.time_format.empty()
-             ? ParseTimestamp(text, order)
-             : ParseTimestampAs(text, options_.time_format);
-}
-
-absl::StatusOr<Timestamp> TimeReader::Read(absl::string_view text) {
-  absl::StatusOr<Timestamp> time = Parse(text, options_.date_order);
-  if (time.ok()) RETURN_IF_ERROR(Learn(text));
-  if (absl::IsFailedPrecondition(time.status()) && has_learned_order()) {
-    time = Parse(text, learned_);
-  }
-  if (time.ok() || !options_.time_format.empty()) return time;
-  return absl::Status(time.status().code(),
-                      absl::StrCat(time.status().message(), "; ",
-                                   TimeAdvice(text, time.status())));
-}
-
-absl::Status TimeReader::Learn(absl::string_view text) {
-  const bool starts_with_year =
-      std::ranges::all_of(text.substr(0, 4), absl::ascii_isdigit);
-  if (starts_with_year || options_.date_order != DateOrder::kUnknown) {
+absl::Status CheckZone(absl::string_view zone) {
+  const absl::string_view name = zone.substr(0, zone.find('='));
+  const absl::string_view offset = zone.substr(name.size());
+  if (!name.empty() && std::ranges::all_of(name, absl::ascii_isalpha) &&
+      (absl::StartsWith(offset, "=+") || absl::StartsWith(offset, "=-")) &&
+      ParseTimestamp(WithZone(absl::StrCat("2000-01-01 00:00 ", name), zone))
+          .ok()) {
     return absl::OkStatus();
   }
-  const bool day_first = Parse(text, DateOrder::kDayFirst).ok();
-  if (day_first == Parse(text, DateOrder::kMonthFirst).ok()) {
-    return absl::OkStatus();
+  return absl::InvalidArgumentError("write a zone like IST=+05:30");
+}
+
+absl::Status TimeReader::Observe(const WrittenTime& written) {
+  if (!options_.time_format.empty()) return absl::OkStatus();
+  const absl::string_view clock = BareClock(written.time);
+  widest_clock_ = std::max(widest_clock_, clock.size() + clock.size() % 2);
+  // A whole time beside a date replaces it.
+  if (clock.empty() && LeadingDigits(written.time).size() > 6) {
+    RETURN_IF_ERROR(ObserveCell(written.time));
+  } else {
+    RETURN_IF_ERROR(ObserveCell(written.date));
+    if (written.time.size() > sizeof("10.05.30 pm") &&
+        !absl::StrContains(written.time, "1899")) {
+      RETURN_IF_ERROR(ObserveCell(written.time));
+    }
   }
-  const DateOrder order =
-      day_first ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
-  if (has_learned_order() && order != learned_) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(Quoted(text), " and ", Quoted(evidence_),
-                     " have the day and the month in opposite orders"));
+  RETURN_IF_ERROR(ObserveCell(written.not_before));
+  return ObserveCell(written.not_after);
+}
+
+absl::Status TimeReader::ObserveCell(absl::string_view text) {
+  if (text.empty()) return absl::OkStatus();
+  if (!IsNumeral(text)) {
+    return options_.date_order == DateOrder::kUnknown ? order_.Add(text)
+                                                      : absl::OkStatus();
   }
-  learned_ = order;
-  evidence_.assign(text.data(), text.size());
+  if (options_.time_unit == TimeUnit::kUnknown && !IsYearNumeral(text) &&
+      !IsMissing(text)) {
+    numerals_.Add(text);
+    has_numerals_ = true;
+  }
   return absl::OkStatus();
 }
 
-std::string TimeReader::Combine(absl::string_view date,
-                                absl::string_view time) const {
-  if (IsMissing(time)) return std::string(date);
-  const bool is_clock = absl::StrContains(time.substr(0, 3), ':');
-  if (is_clock && IsMissing(date)) return "";
-  std::string both = absl::StrCat(date, " ", time);
-  return !is_clock && absl::IsInvalidArgument(
-                          Parse(both, options_.date_order).status())
-             ? std::string(time)
-             : both;
+absl::Status TimeReader::Settle() {
+  const bool settles_unit = has_numerals_ && unit_ == TimeUnit::kUnknown;
+  const bool settles_clock = widest_clock_ > 0 && clock_width_ == 0;
+  if (settles_unit) {
+    ASSIGN_OR_RETURN(unit_, numerals_.Unit());
+  }
+  if (settles_clock) clock_width_ = widest_clock_;
+  if (settles_unit || settles_clock || settlements_ == 0) ++settlements_;
+  return absl::OkStatus();
+}
+
+absl::Status TimeReader::Verify() const {
+  if (has_numerals_) {
+    ASSIGN_OR_RETURN(const TimeUnit unit, numerals_.Unit());
+    if (unit != unit_) {
+      return absl::InvalidArgumentError(
+          "the first times suggest one unit and the later ones another; say "
+          "--time-unit s, ms, us or ns");
+    }
+  }
+  if (clock_width_ != widest_clock_) {
+    return absl::InvalidArgumentError(
+        "the later times of day have more digits than the first ones; write "
+        "them like 09:30, or say --ignore-column time");
+  }
+  return order_.CheckSpellings();
+}
+
+absl::StatusOr<Timestamp> TimeReader::Read(absl::string_view text) {
+  if (!IsNumeral(text)) RETURN_IF_ERROR(Observe({.date = std::string(text)}));
+  return ParseWords(text);
+}
+
+TimeReader::MaybeTime TimeReader::Interpret(const WrittenTime& written) const {
+  MaybeTime time = IsMissing(written.time) ? ParseCell(written.date)
+                                           : JoinDateAndTime(written);
+  if (!time.ok() || time->has_value()) return time;
+  ASSIGN_OR_RETURN(const auto first, ParseCell(written.not_before));
+  ASSIGN_OR_RETURN(const auto last, ParseCell(written.not_after));
+  const std::optional<Timestamp> period = Between(first, last);
+  if (period || !first || !last) return period;
+  return absl::InvalidArgumentError(
+      absl::StrCat("no time is both not before ", Quoted(written.not_before),
+                   " and not after ", Quoted(written.not_after)));
+}
+
+TimeReader::MaybeTime TimeReader::ParseCell(absl::string_view text) const {
+  if (IsMissing(text)) return std::nullopt;
+  if (options_.time_format.empty() && IsNumeral(text)) return ParseNumber(text);
+  return ParseWords(text);
+}
+
+TimeReader::MaybeTime TimeReader::ParseNumber(absl::string_view numeral) const {
+  if (options_.time_unit != TimeUnit::kUnknown) {
+    return ParseNumeral(numeral, options_.time_unit);
+  }
+  const absl::string_view whole = absl::StripSuffix(numeral, ".0");
+  if (whole == "-1") return std::nullopt;
+  if (IsYearNumeral(numeral) && whole != "0") return ParseWords(numeral);
+  if (whole == "0") {
+    if (settlements_ == 0) return Unsettled();
+    const bool counts_from_1970 =
+        unit_ >= TimeUnit::kSeconds && unit_ <= TimeUnit::kNanoseconds;
+    if (!counts_from_1970) return ParseWords(numeral);
+  }
+  if (unit_ == TimeUnit::kUnknown) return Unsettled();
+  return ParseNumeral(numeral, unit_);
+}
+
+absl::StatusOr<Timestamp> TimeReader::ParseWords(absl::string_view text) const {
+  if (!options_.time_format.empty()) {
+    return ParseTimestampAs(text, options_.time_format);
+  }
+  std::string zoned;
+  for (const std::string& zone : options_.zones) {
+    text = zoned = WithZone(text, zone);
+  }
+  absl::StatusOr<Timestamp> time = ParseTimestamp(
+      text,
+      options_.date_order == DateOrder::kUnknown ? order_.order()
+                                                 : options_.date_order,
+      options_.locale);
+  if (time.ok() || absl::StrContains(time.status().message(), " --")) {
+    return time;
+  }
+  return absl::Status(
+      time.status().code(),
+      absl::StrCat(time.status().message(), "; ", Advice(text, time.status())));
+}
+
+std::string TimeReader::Advice(absl::string_view text,
+                               const absl::Status& error) const {
+  if (absl::IsFailedPrecondition(error)) {
+    return absl::StrContains(error.message(), "is the year")
+               ? "say --date-order dmy, mdy or ymd"
+               : "say --date-order dmy or mdy";
+  }
+  for (const absl::string_view word : absl::StrSplit(text, ' ')) {
+    if (word.size() < 2 || !std::ranges::all_of(word, absl::ascii_isupper)) {
+      continue;
+    }
+    const auto time = ParseTimestamp(WithZone(text, absl::StrCat(word, "=+0")),
+                                     DateOrder::kUnknown, options_.locale);
+    if (time.ok() ? time->precision != Precision::kInstant
+                  : !absl::IsFailedPrecondition(time.status())) {
+      continue;
+    }
+    return absl::StrCat("if ", word,
+                        " is a time zone, give its offset, as in --zone ", word,
+                        "=+05:30");
+  }
+  return "write it like 2002-04-18T12:22:00Z, 1520/1540 or c. 1530, or leave "
+         "it empty; if every time has this form, describe it with "
+         "--time-format";
+}
+
+TimeReader::MaybeTime TimeReader::JoinDateAndTime(
+    const WrittenTime& written) const {
+  if (!options_.time_format.empty()) {
+    MaybeTime both = ParseCell(absl::StrCat(written.date, " ", written.time));
+    MaybeTime alone = ParseCell(written.time);
+    if (both.ok() || alone.ok()) return both.ok() ? both : alone;
+    return IsMissing(written.date) ? std::optional<Timestamp>() : both;
+  }
+  if (const absl::string_view digits = BareClock(written.time);
+      !digits.empty()) {
+    if (clock_width_ == 0) return Unsettled();
+    std::string clock(digits);
+    clock.insert(0, clock_width_ - std::min(clock_width_, clock.size()), '0');
+    if (clock.size() == 2) clock += "00";
+    return AtClock(written, clock);
+  }
+  // pandas writes a time of day as a duration.
+  const absl::string_view clock = absl::StripPrefix(written.time, "0 days ");
+  if (ParseSingleTime(absl::StrCat("2000-01-01 ", clock), {}).ok()) {
+    return AtClock(written, clock);
+  }
+  // A day zero shows which of its numbers is the month, whatever the others do.
+  if (const auto dummy = ParseSingleTime(clock, {}); dummy.ok()) {
+    const std::string own_clock = ClockOnDayZero(*dummy);
+    if (!own_clock.empty()) return AtClock(written, own_clock);
+  }
+  MaybeTime whole = ParseCell(written.time);
+  if (!absl::IsInvalidArgument(whole.status())) return whole;
+  return AtClock(written, clock);
+}
+
+TimeReader::MaybeTime TimeReader::AtClock(const WrittenTime& written,
+                                          absl::string_view clock) const {
+  ASSIGN_OR_RETURN(const std::optional<Timestamp> date,
+                   ParseCell(written.date));
+  if (!date || !date->is_plain() || date->precision < Precision::kDay) {
+    return date;
+  }
+  const absl::CivilSecond local = LocalStart(*date);
+  const absl::CivilDay day(local);
+  absl::StatusOr<Timestamp> time = ParseWords(
+      absl::StrCat(FormatTimestamp({InUtc(day), Precision::kDay}), " ", clock));
+  if (!time.ok() && absl::StrContains(time.status().message(), "--zone")) {
+    return time.status();
+  }
+  if (time.ok() && time->precision == Precision::kInstant) {
+    if (local == day) {  // A spreadsheet adds midnight to its days.
+      if (time->utc_offset != 0) return *time;
+      time->utc_offset = date->utc_offset;
+      time->start -= absl::Seconds(date->utc_offset);
+      return *time;
+    }
+    if (absl::CivilMinute(LocalStart(*time)) == absl::CivilMinute(local)) {
+      return date;
+    }
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("cannot read ", Quoted(written.time),
+                   " as a time of day on ", Quoted(written.date),
+                   "; write it like 09:30, or say --ignore-column time"));
 }
 
 }  // namespace docdyn

@@ -86,7 +86,7 @@ bool ExpectSoundOutcome(const Path& path) {
 TEST(FuzzTest, DamagedFilesGiveSoundDocumentsOrNameTheFile) {
   const std::string table =
       "Title\nid,date,text,n\n1,18/04/2002,\"é "
-      "\"\"b\"\"\n\",2\n2,1/2/2002,c,\n";
+      "\"\"b\"\"\n\",2\n2,01/02/2002,c,\n";
   const std::pair<Path, std::string> seeds[] = {
       {"a.csv", table},
       {"a.gz", Gzip(table)},

@@ -67,10 +67,11 @@ TEST(DatesTest, AYearColumnIsTheLastResort) {
 
 TEST(DatesTest, AFilesOtherDatesSettleTheOrder) {
   const std::string start = "id,date,text\n1,01/02/2024,\n";
-  EXPECT_THAT(Outline(ReadSaved("a.csv", start + "2,13/02/2024,\n3,3/4/2024,")),
-              ElementsAre("all|1|2024-02-01|", "all|2|2024-02-13|",
-                          "all|3|2024-04-03|"));
-  EXPECT_THAT(Outline(ReadSaved("a.csv", start + "2,2/13/2024,")),
+  EXPECT_THAT(
+      Outline(ReadSaved("a.csv", start + "2,13/02/2024,\n3,03/04/2024,")),
+      ElementsAre("all|1|2024-02-01|", "all|2|2024-02-13|",
+                  "all|3|2024-04-03|"));
+  EXPECT_THAT(Outline(ReadSaved("a.csv", start + "2,02/13/2024,")),
               ElementsAre("all|1|2024-01-02|", "all|2|2024-02-13|"));
   EXPECT_ERROR(ReadSaved("a.csv", start + "2,13/02/2024,\n3,02/13/2024,"),
                kInvalidArgument, "opposite orders");
