@@ -25,14 +25,6 @@
 namespace docdyn {
 namespace {
 
-// Their abbreviations are read without being asked for. Those of all languages
-// together would clash, and would make a month of many a stray word.
-constexpr absl::string_view kWidespreadLanguages =
-    "af ar ar_SY be bg bn ca cs cy da de de_AT el es et eu fa fi fr ga gl he "
-    "hi hr hu "
-    "id is it lt lv ms nb nl no pl pt ro ru sk sl sq sr sr_Latn sv sw th tr uk "
-    "ur vi";
-
 // What stands between the parts of a date, or after them, and adds nothing.
 constexpr absl::string_view kJoiningWords =
     " de del d el le den dem er o a las la à às alle ore um uhr om kl klo m "
@@ -65,26 +57,6 @@ std::string PlainText(const icu::UnicodeString& text) {
   return plain.toUTF8String(bytes);
 }
 
-// The names in one of ICU's lists, such as "monthNames/format/wide".
-std::vector<std::string> ListOfNames(const std::string& locale,
-                                     const std::string& list) {
-  UErrorCode error = U_ZERO_ERROR;
-  icu::LocalUResourceBundlePointer names(
-      ures_openDirect(nullptr, locale.c_str(), &error));
-  const std::string path = "calendar/gregorian/" + list;
-  for (const absl::string_view key : absl::StrSplit(path, '/')) {
-    names.adoptInstead(ures_getByKey(names.getAlias(), std::string(key).c_str(),
-                                     nullptr, &error));
-  }
-  std::vector<std::string> found;
-  for (int i = 0; U_SUCCESS(error) && i < ures_getSize(names.getAlias()); ++i) {
-    const std::string name = PlainText(
-        icu::ures_getUnicodeStringByIndex(names.getAlias(), i, &error));
-    found.emplace_back(absl::StripSuffix(name, "."));
-  }
-  return found;
-}
-
 class DateWords {
  public:
   // What a name means, with a language for each meaning.
@@ -111,14 +83,15 @@ class DateWords {
  private:
   void Learn(const std::string& locale, const std::string& list) {
     int month = 0;
-    for (const std::string& name : ListOfNames(locale, "monthNames/" + list)) {
+    for (const std::string& name :
+         CalendarNames(locale, "monthNames/" + list)) {
       ++month;
       // ICU's stand-in for a missing name is "M01".
       if (name.size() > 2 && IsWordByte(name[0]) && IsWordByte(name[1])) {
         months_[name].emplace(month, locale);
       }
     }
-    for (std::string& name : ListOfNames(locale, "dayNames/" + list)) {
+    for (std::string& name : CalendarNames(locale, "dayNames/" + list)) {
       weekdays_.insert(std::move(name));
     }
   }
@@ -242,6 +215,25 @@ std::string PlainDateText(absl::string_view text) {
   return std::string(
       absl::StripAsciiWhitespace(PlainText(icu::UnicodeString::fromUTF8(
           {text.data(), static_cast<int32_t>(text.size())}))));
+}
+
+std::vector<std::string> CalendarNames(const std::string& locale,
+                                       const std::string& list) {
+  UErrorCode error = U_ZERO_ERROR;
+  icu::LocalUResourceBundlePointer names(
+      ures_openDirect(nullptr, locale.c_str(), &error));
+  const std::string path = "calendar/gregorian/" + list;
+  for (const absl::string_view key : absl::StrSplit(path, '/')) {
+    names.adoptInstead(ures_getByKey(names.getAlias(), std::string(key).c_str(),
+                                     nullptr, &error));
+  }
+  std::vector<std::string> found;
+  for (int i = 0; U_SUCCESS(error) && i < ures_getSize(names.getAlias()); ++i) {
+    const std::string name = PlainText(
+        icu::ures_getUnicodeStringByIndex(names.getAlias(), i, &error));
+    found.emplace_back(absl::StripSuffix(name, "."));
+  }
+  return found;
 }
 
 absl::Status CheckLocale(absl::string_view locale) {

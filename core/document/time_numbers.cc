@@ -129,7 +129,9 @@ absl::StatusOr<Timestamp> ParseNumeral(absl::string_view numeral,
   }
   if (time && HasFourDigitYear(time->start)) return *time;
   return absl::InvalidArgumentError(absl::StrCat(
-      "cannot read ", Quoted(numeral), " as a time in its column's unit"));
+      "cannot read ", Quoted(numeral), " as a time in its column's unit, ",
+      unit == TimeUnit::kCalendar ? "which is yyyymmdd and any hhmmss"
+                                  : "as its year would pass 9999"));
 }
 
 void UnitEvidence::Add(absl::string_view numeral) {

@@ -156,7 +156,9 @@ std::string DateAtStart(absl::string_view text) {
   return "";
 }
 
-std::string FirstDateIn(absl::string_view name) {
+}  // namespace
+
+std::string FindDateInName(absl::string_view name) {
   for (size_t i = 0; i < name.size(); ++i) {
     if (!absl::ascii_isdigit(name[i]) ||
         (i > 0 && absl::ascii_isdigit(name[i - 1]))) {
@@ -168,19 +170,10 @@ std::string FirstDateIn(absl::string_view name) {
   return "";
 }
 
-}  // namespace
-
-std::string FindDateInName(absl::string_view name) {
-  std::string date = FirstDateIn(name);
-  // A bare number would wait for its column to settle its unit.
-  const absl::StatusOr<Timestamp> time = ParseTimestamp(date);
-  return time.ok() ? FormatTimestamp(*time) : date;
-}
-
 std::string TimeInFileName(const Path& path, const InputOptions& options) {
   const Path name = UnpackedName(path.filename());
   const std::string stem = name.stem();
-  std::string date = FirstDateIn(name.native());
+  std::string date = FindDateInName(name.native());
   if (date.empty() && IsWrittenDate(stem, options.locale)) date = stem;
   if (options.time_format.empty()) return date;
   for (size_t end = stem.size();

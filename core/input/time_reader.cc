@@ -122,7 +122,11 @@ absl::Status TimeReader::ObserveCell(absl::string_view text) {
   if (options_.time_unit == TimeUnit::kUnknown && !IsYearNumeral(text) &&
       !IsMissing(text)) {
     numerals_.Add(text);
-    has_numerals_ = true;
+    // Eight digits that make a date need not wait: few counts are so small.
+    if (!std::exchange(has_numerals_, true) && text.size() == 8 &&
+        numerals_.Unit().value_or(TimeUnit::kUnknown) == TimeUnit::kCalendar) {
+      unit_ = TimeUnit::kCalendar;
+    }
   }
   return absl::OkStatus();
 }

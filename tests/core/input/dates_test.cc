@@ -85,7 +85,7 @@ TEST(UnitsTest, ADoubtfulUnitIsAskedForAndTheAnswerWorks) {
 TEST(UnitsTest, ASlipDoesNotChangeTheUnit) {
   EXPECT_THAT(TimesOf("date", {"2005082818", "2005083218", "2005090100"}),
               Says(R"(no such date as "2005083218")"));
-  EXPECT_THAT(TimesOf("date", {"20050828", "1709546400", "1709546499"}),
+  EXPECT_THAT(TimesOf("date", {"1709546400", "20050828", "1709546499"}),
               Says("another unit"));
 }
 
