@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "core/text/find_bytes.h"
 #include "core/text/icu_support.h"
 
 namespace docdyn {
@@ -84,15 +85,19 @@ Joint FindJoint(absl::string_view head, absl::string_view gap,
   return std::ranges::count(gap, '\n') > 1 ? Joint::kNone : Joint::kHyphen;
 }
 
-// Whether a hyphen or break sign can end with this byte.
-bool MayEndSign(char byte) {
-  return byte == '-' || byte == '=' || !absl::ascii_isascii(byte);
+// The place after the next byte that can end a hyphen or break sign, and is
+// before white space; or past the end.
+size_t FindPossibleBreak(absl::string_view text, size_t start) {
+  return 1 + FindBytePair(text, start, [](auto byte, auto next) {
+           return ((byte == '-') | (byte == '=') | (byte < 0)) & (next > 0) &
+                  (next <= ' ');
+         });
 }
 
 }  // namespace
 
 bool EndsAsBrokenWord(absl::string_view text) {
-  if (text.empty() || !MayEndSign(text.back())) return false;
+  if (text.empty()) return false;
   const UChar32 sign = TakeLastCharacter(text);
   if (text.empty() || !(IsTrueHyphen(sign) || IsBreakSign(sign))) return false;
   const UChar32 last = TakeLastCharacter(text);
@@ -102,8 +107,8 @@ bool EndsAsBrokenWord(absl::string_view text) {
 std::optional<std::string> WithWholeWords(absl::string_view text) {
   std::string result;
   size_t copied = 0;
-  for (size_t end = 1; end < text.size(); ++end) {
-    if (!absl::ascii_isspace(text[end]) || !MayEndSign(text[end - 1])) continue;
+  for (size_t end = FindPossibleBreak(text, 0); end < text.size();
+       end = FindPossibleBreak(text, end)) {
     absl::string_view head = text.substr(copied, end - copied);
     if (!EndsAsBrokenWord(head)) continue;
     absl::string_view rest =

@@ -113,7 +113,7 @@ class HtmlReader {
   htmlParserCtxtPtr parser_ = nullptr;
   size_t read_ = 0;
   int unseen_depth_ = 0;
-  ElementText text_;
+  TaggedText text_;
 };
 
 }  // namespace
@@ -137,7 +137,7 @@ std::optional<std::string> WithoutMarkup(absl::string_view text) {
   return reader.TakeText();
 }
 
-void ElementText::AddTag(absl::string_view name, bool is_start) {
+void TaggedText::AddTag(absl::string_view name, bool is_start) {
   if (IsListed(name, kParagraphElements)) return BreakLines(2);
   if (IsListed(name, kLineElements)) {
     // Two in a row are how old pages end a paragraph.
@@ -156,7 +156,7 @@ void ElementText::AddTag(absl::string_view name, bool is_start) {
   follows_element_ = !is_start;
 }
 
-void ElementText::AddText(absl::string_view text) {
+void TaggedText::AddText(absl::string_view text) {
   follows_element_ = false;
   if (skips_space_) text = absl::StripLeadingAsciiWhitespace(text);
   if (text.empty()) return;
@@ -166,17 +166,17 @@ void ElementText::AddText(absl::string_view text) {
   skips_space_ = false;
 }
 
-void ElementText::ContinueWord() {
+void TaggedText::ContinueWord() {
   BreakLines(0);
   line_breaks_ = 0;
 }
 
-std::string ElementText::Take() {
+std::string TaggedText::Take() {
   ContinueWord();
   return std::exchange(text_, {});
 }
 
-void ElementText::BreakLines(size_t count) {
+void TaggedText::BreakLines(size_t count) {
   absl::StripTrailingAsciiWhitespace(&text_);
   line_breaks_ = std::clamp<size_t>(count, line_breaks_, 2);
   skips_space_ = true;

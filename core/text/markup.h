@@ -13,7 +13,7 @@ namespace docdyn {
 std::optional<std::string> WithoutMarkup(absl::string_view text);
 
 // Collects the text of HTML or TEI elements, with the breaks that they imply.
-class ElementText {
+class TaggedText {
  public:
   // Call at both the start and the end of an element. `name` is in lower case.
   void AddTag(absl::string_view name, bool is_start);

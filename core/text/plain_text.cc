@@ -1,8 +1,8 @@
 #include "core/text/plain_text.h"
 
-#include <algorithm>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "core/text/broken_words.h"
 #include "core/text/markup.h"
 
@@ -24,9 +24,13 @@ PlainText::PlainText(absl::string_view text, Tokenizer tokenizer)
 }
 
 bool PlainText::MayChange(absl::string_view piece) {
-  return std::ranges::any_of(piece,
-                             [](char c) { return c == '<' || c == '&'; }) ||
-         EndsAsBrokenWord(piece);
+  bool has_ampersand = false;
+  for (const char c : piece) {
+    if (c > '<') continue;
+    if (c == '<' || (c == ';' && has_ampersand)) return true;
+    has_ampersand |= c == '&';
+  }
+  return !absl::ascii_isalnum(piece.back()) && EndsAsBrokenWord(piece);
 }
 
 }  // namespace docdyn

@@ -10,6 +10,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "core/text/find_bytes.h"
 
 namespace docdyn {
 namespace {
@@ -173,8 +174,23 @@ class MarkupFinder {
   bool in_character_data_ = false;
 };
 
+// The next "<", "&" or "]]"; or the end.
+size_t FindPossibleMarkup(absl::string_view text, size_t start) {
+  return FindBytePair(text, start, [](auto byte, auto next) {
+    return (byte == '<') | (byte == '&') | ((byte == ']') & (next == ']'));
+  });
+}
+
 void AppendEscaped(absl::string_view text, std::string& html) {
-  for (const char c : text) {
+  const auto may_need_escape = [](auto byte, auto) {
+    return (byte == '<') | (byte == '&') | ((byte >= 0) & (byte < ' '));
+  };
+  while (!text.empty()) {
+    const size_t size =
+        std::min(FindBytePair(text, 0, may_need_escape), text.size() - 1);
+    html.append(text.data(), size);
+    const char c = text[size];
+    text.remove_prefix(size + 1);
     if (c == '<' || c == '&') {
       html += c == '<' ? "&lt;" : "&amp;";
     } else if (absl::ascii_iscntrl(c) && c != '\t' && c != '\r') {
@@ -188,14 +204,11 @@ void AppendEscaped(absl::string_view text, std::string& html) {
 }  // namespace
 
 std::optional<std::string> AsHtml(absl::string_view text) {
-  if (!absl::StrContains(text, '<') && !absl::StrContains(text, '&')) {
-    return std::nullopt;
-  }
   MarkupFinder finder(text);
   std::string html;
   size_t copied = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '<' && text[i] != '&' && text[i] != ']') continue;
+  for (size_t i = FindPossibleMarkup(text, 0); i < text.size();
+       i = FindPossibleMarkup(text, i + 1)) {
     const absl::string_view rest = text.substr(i);
     const size_t kept = text[i] == ']' ? 0 : finder.MarkupSize(rest);
     const size_t size = kept > 0 ? kept : finder.DeclarationSize(rest);
@@ -207,12 +220,19 @@ std::optional<std::string> AsHtml(absl::string_view text) {
   }
   if (copied == 0) return std::nullopt;
   AppendEscaped(text.substr(copied), html);
-  std::ranges::replace(html, '\0', ' ');  // It would end the parsing.
+  // One within a tag or comment would end the parsing.
+  if (absl::StrContains(html, '\0')) std::ranges::replace(html, '\0', ' ');
   return html;
 }
 
 bool IsListed(absl::string_view name, absl::string_view list) {
-  return absl::StrContains(list, absl::StrCat(" ", name, " "));
+  if (name.empty()) return false;
+  for (size_t start = list.find(name, 1); start != list.npos;
+       start = list.find(name, start + 1)) {
+    if (list[start - 1] == ' ' && list.substr(start + name.size(), 1) == " ")
+      return true;
+  }
+  return false;
 }
 
 }  // namespace docdyn

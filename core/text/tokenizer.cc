@@ -134,11 +134,13 @@ class Shard {
   };
 
   // Returns the new end.
-  Token* WriteText(absl::string_view text, Token* next) {
+  [[gnu::flatten, gnu::noinline]] Token* WriteText(absl::string_view text,
+                                                   Token* next) {
     ForEachPiece(text, [&](absl::string_view piece) {
       const uint32_t id = pool_.Intern(piece, text.end());
-      if (id < meanings_.size() && meanings_[id] < kPhrase) [[likely]] {
-        *next++ = meanings_[id];
+      const uint32_t meaning = meanings_[id];
+      if (meaning < kPhrase) [[likely]] {
+        *next++ = meaning;
       } else {
         next = WriteUnusualPiece(piece, id, next);
       }
@@ -154,8 +156,8 @@ class Shard {
   }
 
   // For a piece that is new, or a phrase. Returns the new end.
-  Token* WriteUnusualPiece(absl::string_view piece, uint32_t id, Token* next) {
-    if (id >= meanings_.size()) meanings_.resize(2 * id + 1024, kNewPiece);
+  [[gnu::noinline]] Token* WriteUnusualPiece(absl::string_view piece,
+                                             uint32_t id, Token* next) {
     if (meanings_[id] != kNewPiece) {
       const Phrase& phrase = phrases_[meanings_[id] - kPhrase];
       may_change_ |= phrase.may_change;
@@ -167,6 +169,8 @@ class Shard {
                     ? id
                     : pool_.Intern(word);
     });
+    if (pool_.size() >= meanings_.size())
+      meanings_.resize(2 * pool_.size(), kNewPiece);
     // A piece that is its own word has no punctuation to suspect.
     const bool may_change =
         (next == first || *first != id) && PlainText::MayChange(piece);
@@ -184,7 +188,8 @@ class Shard {
   Tokenizer tokenizer_;
   LargeBuffer<Token> tokens_;
   std::vector<absl::Span<Token>> texts_;
-  std::vector<uint32_t> meanings_;  // By id.
+  // By id, with room for the next one.
+  std::vector<uint32_t> meanings_ = std::vector<uint32_t>(1024, kNewPiece);
   std::vector<Phrase> phrases_;
   bool may_change_ = false;  // Said of a piece of the current text.
 };

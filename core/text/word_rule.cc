@@ -137,7 +137,8 @@ class WordSplitter {
   }
 
   bool HoldsOnlySign() const {
-    return word_ == "-" || word_ == "+" || word_ == "±";
+    const absl::string_view word = word_;
+    return word.size() <= 2 && (word == "-" || word == "+" || word == "±");
   }
 
   // As the word does at the sign of "1e-5".
@@ -203,31 +204,53 @@ void SplitAtWhiteSpace(absl::string_view text, WordFn emit) {
 }
 
 // What a byte is enough to tell, so that the usual word skips the rules above.
-constexpr uint8_t kMayChange = 1;
-constexpr uint8_t kMaySplit = 2;
+constexpr uint8_t kCapital = 1;
+constexpr uint8_t kPunctuation = 2;
+constexpr uint8_t kMaySplit = 4;
 constexpr auto kByteTraits = [] {
   std::array<uint8_t, 256> traits = {};
   for (int byte = 0; byte < 256; ++byte) {
     if ((byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9')) continue;
-    traits[byte] = byte >= 0x80 || byte <= ' ' ? kMaySplit : kMayChange;
+    traits[byte] = byte >= 0x80 || byte <= ' '  ? kMaySplit
+                   : byte >= 'A' && byte <= 'Z' ? kCapital
+                                                : kPunctuation;
   }
   return traits;
 }();
 
+uint8_t TraitsOf(absl::string_view text) {
+  uint8_t traits = 0;
+  for (const uint8_t byte : text) traits |= kByteTraits[byte];
+  return traits;
+}
+
+// `text` without the commonest punctuation that no word ends with.
+absl::string_view WithoutStops(absl::string_view text) {
+  for (; !text.empty(); text.remove_suffix(1)) {
+    const char c = text.back();
+    if (c != '.' && c != ',' && c != ')' && c != ':' && c != ';' && c != '"')
+      break;
+  }
+  return text;
+}
+
 }  // namespace
 
 void SplitWords(absl::string_view text, Tokenizer tokenizer, WordFn emit) {
-  uint8_t traits = 0;
-  for (const uint8_t byte : text) traits |= kByteTraits[byte];
   const bool only_splits = tokenizer == Tokenizer::kWhitespace;
-  if ((traits & (only_splits ? ~kMayChange : ~0)) == 0) {
-    if (!text.empty()) emit(text);
-    return;
+  const absl::string_view core = only_splits ? text : WithoutStops(text);
+  const uint8_t traits = TraitsOf(core) & (only_splits ? kMaySplit : ~0);
+  if (traits == 0) {
+    if (!core.empty()) emit(core);
+  } else if (traits == kCapital) {
+    emit(absl::AsciiStrToLower(core));
+  } else if (only_splits) {
+    SplitAtWhiteSpace(text, emit);
+  } else {
+    WordSplitter([&](absl::string_view word, absl::string_view) {
+      emit(word);
+    }).Split(text);
   }
-  if (only_splits) return SplitAtWhiteSpace(text, emit);
-  WordSplitter([&](absl::string_view word, absl::string_view) {
-    emit(word);
-  }).Split(text);
 }
 
 std::vector<Word> FindWords(absl::string_view text, Tokenizer tokenizer) {
