@@ -4,6 +4,7 @@ docdyn_library(tree
   SOURCES fit.cc length_solver.cc line_reader.cc moves.cc newick.cc
           newick_reader.cc normal_equations.cc phylip_reader.cc
           phylip_writer.cc preconditioner.cc problem.cc scanner.cc search.cc
+          table_layout.cc
           topology.cc tree.cc work_meter.cc ${kernels}
   PUBLIC docdyn::distance
   PRIVATE hwy::hwy)

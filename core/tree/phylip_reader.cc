@@ -15,6 +15,7 @@
 #include <limits>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
@@ -25,6 +26,7 @@
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
 #include "core/tree/line_reader.h"
+#include "core/tree/table_layout.h"
 
 namespace docdyn {
 namespace phylip {
@@ -32,7 +34,7 @@ namespace {
 
 constexpr size_t kNameColumns = 10;
 
-enum class Names { kWord, kTenColumns, kBeforeTab };
+enum class Names { kWord, kTenColumns, kBeforeTab, kTableCell };
 
 // Which parts of each row the file holds.
 struct Form {
@@ -91,23 +93,31 @@ const char* ReadShortInteger(const char* text, uint32_t& value) {
   return text + 1 + digits;
 }
 
-std::optional<float> ParseDistance(absl::string_view word) {
+// Arithmetic leaves a distance that should be zero a little to either side.
+std::optional<float> ParseDistance(absl::string_view word, bool is_diagonal) {
+  const double least = is_diagonal ? -1e-5 : -1e-12;
   absl::ConsumePrefix(&word, "+");
   double value = 0;
   const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
   if (error != std::errc() || end != word.end() || std::isnan(value) ||
-      value < 0 || value > std::numeric_limits<float>::max()) {
+      value < least || value > std::numeric_limits<float>::max()) {
     return std::nullopt;
   }
-  return std::abs(static_cast<float>(value));  // "-0.0000" is zero.
+  return value > 0 ? static_cast<float>(value) : 0;
 }
 
 // One reading of a file's rows, in one form, into entries of one type.
 template <typename Entry>
 class Attempt {
  public:
-  Attempt(LineReader& lines, Names names, Form form, Matrix<Entry>& matrix)
-      : lines_(lines), names_(names), form_(form), matrix_(matrix) {}
+  // `table` matters only for Names::kTableCell.
+  Attempt(LineReader& lines, Names names, TableLayout table, Form form,
+          Matrix<Entry>& matrix)
+      : lines_(lines),
+        names_(names),
+        table_(table),
+        form_(form),
+        matrix_(matrix) {}
 
   absl::StatusOr<std::vector<std::string>> Run() {
     for (size_t row = 0; row < size(); ++row) {
@@ -123,6 +133,7 @@ class Attempt {
     ++progress_;
     RETURN_IF_ERROR(CheckCells());
     RETURN_IF_ERROR(Symmetrize());
+    RETURN_IF_ERROR(ClearDiagonal());
     return std::move(labels_);
   }
 
@@ -155,13 +166,22 @@ class Attempt {
                                     size(), " rows"));
     }
     absl::string_view text = lines_.line();
-    labels_.emplace_back(TakeName(names_, text));
+    const bool is_table = names_ == Names::kTableCell;
+    if (is_table) {
+      labels_.push_back(table_.TakeName(text));
+      table_.Respell(text, respelled_);
+      const size_t length = respelled_.size();
+      text = absl::string_view(respelled_.append(LineReader::kSlack, ' '))
+                 .substr(0, length);
+    } else {
+      labels_.emplace_back(TakeName(names_, text));
+    }
     if (labels_.back().empty()) return Malformed("the row has no name");
     const size_t begin = form_.lower ? 0 : row + (form_.diagonal ? 0 : 1);
     const size_t end = form_.upper ? size() : row + (form_.diagonal ? 1 : 0);
     matrix_.Row(row)[row] = 0;
     size_t column = ReadValues(text, row, begin, end);
-    while (column < end && lines_.Next()) {
+    while (column < end && !is_table && lines_.Next()) {
       text = lines_.line();
       // A word that is no number at all is the next row's name.
       absl::string_view peeked = text;
@@ -203,7 +223,7 @@ class Attempt {
 
   // A bad value is reported only once the form is known, and with it the cell.
   Entry ReadWord(absl::string_view word, size_t row, size_t column) {
-    const std::optional<float> value = ParseDistance(word);
+    const std::optional<float> value = ParseDistance(word, row == column);
     if (!value.has_value()) {
       if (!bad_cell_) {
         bad_cell_ = BadCell{row, column, lines_.number(), std::string(word)};
@@ -237,12 +257,21 @@ class Attempt {
           bad_cell_->line, Cell(bad_cell_->row, bad_cell_->column),
           Quoted(bad_cell_->text)));
     }
+    return absl::OkStatus();
+  }
+
+  // It may hold rounding errors, which are tiny beside the rest of their rows.
+  absl::Status ClearDiagonal() {
+    constexpr double kTiny = 1e-5;
     for (size_t row = 0; row < size(); ++row) {
-      if (matrix_.Row(row)[row] != 0) {
+      Entry* entries = matrix_.Row(row);
+      if (entries[row] == 0) continue;
+      if (entries[row] > kTiny * *std::max_element(entries, entries + size())) {
         return absl::InvalidArgumentError(
-            absl::StrCat(Cell(row, row), " is ", matrix_.Row(row)[row],
+            absl::StrCat(Cell(row, row), " is ", entries[row],
                          ", but the diagonal must be zero"));
       }
+      entries[row] = 0;
     }
     return absl::OkStatus();
   }
@@ -288,6 +317,8 @@ class Attempt {
 
   LineReader& lines_;
   const Names names_;
+  const TableLayout table_;
+  std::string respelled_;
   const Form form_;
   Matrix<Entry>& matrix_;
   std::vector<std::string> labels_;
@@ -332,15 +363,27 @@ class Reader {
     constexpr size_t kMostRows = 100'000'000;
     if (!absl::SimpleAtoi(count, &size_) || size_ == 0 || size_ > kMostRows ||
         !TakeWord(rest).empty()) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "line ", lines.number(),
-          ": a PHYLIP distance file begins with its number of rows, not ",
-          Quoted(lines.line())));
+      return ReadTableHeader(lines);
     }
     // A long first word may be ten columns of name that run into a distance.
     rest = lines.Next() ? lines.line() : "";
     if (TakeWord(rest).size() > kNameColumns) std::swap(names_[0], names_[1]);
     return lines.status();
+  }
+
+  absl::Status ReadTableHeader(LineReader& lines) {
+    const std::string problem = absl::StrCat(
+        "line ", lines.number(),
+        ": a PHYLIP distance file begins with its number of rows, and a table "
+        "with the names of all its rows in their order, not ",
+        Quoted(lines.line()));
+    const std::optional<TableLayout> table = TableLayout::Find(lines);
+    RETURN_IF_ERROR(lines.status());
+    if (!table) return absl::InvalidArgumentError(problem);
+    table_ = *table;
+    size_ = table->size;
+    names_ = {Names::kTableCell};
+    return absl::OkStatus();
   }
 
   template <typename Entry>
@@ -351,7 +394,7 @@ class Reader {
       for (const Form form : kForms) {
         LineReader lines(file_, bytes_);
         lines.Next();
-        Attempt<Entry> attempt(lines, names, form, matrix);
+        Attempt<Entry> attempt(lines, names, table_, form, matrix);
         auto labels = attempt.Run();
         RETURN_IF_ERROR(lines.status());
         needs_floats_ = attempt.needs_floats();
@@ -369,8 +412,9 @@ class Reader {
   const uint64_t bytes_;
   const AdmitMatrixFn admit_;
   size_t size_ = 0;
-  std::array<Names, 3> names_ = {Names::kWord, Names::kTenColumns,
-                                 Names::kBeforeTab};
+  TableLayout table_;
+  std::vector<Names> names_ = {Names::kWord, Names::kTenColumns,
+                               Names::kBeforeTab};
   bool needs_floats_ = false;
 };
 

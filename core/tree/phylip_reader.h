@@ -25,9 +25,9 @@ using AdmitMatrixFn =
 
 // Reads a PHYLIP distance file: a square or either triangle, with or without
 // the diagonal; names in ten columns, or up to the first space or tab; rows
-// wrapped over any number of lines. A matrix that a tree cannot be fitted to is
-// INVALID_ARGUMENT, with the line or cell at fault. Entries take 16 bits if
-// all of them fit.
+// wrapped over any number of lines; or a table with named rows and columns. A
+// matrix that a tree cannot be fitted to is INVALID_ARGUMENT, with the line or
+// cell at fault. Entries take 16 bits if all of them fit.
 absl::StatusOr<LabeledMatrix> ReadPhylipMatrix(const Path& path,
                                                AdmitMatrixFn admit);
 

@@ -101,6 +101,30 @@ TEST_F(PhylipTest, AsksBeforeItAllocates) {
                kResourceExhausted, "90000000");
 }
 
+TEST_F(PhylipTest, ReadsTablesWithNamedRowsAndColumns) {
+  for (const char* text : {
+           "tool 1.0\ta\tb\tc\na\t0\t1\t20\nb\t1\t0\t300\nc\t20\t300\t0\n",
+           ",a,b,c\r\na,0.0,1.0,20.0\r\nb,1.0,0.0,300.0\r\nc,20.0,300.0,0."
+           "0\r\n",
+           "\"a\" \"b\" \"c\"\n\"a\" 0 1 20\n\"b\" 1 0 300\n\"c\" 20 300 0\n",
+           "\"\";\"a\";\"b\";\"c\"\na;0;;\nb;1,0;0;\nc;20;300;0\n",
+           "   a   b   c\na  0   1  20\nb  1   0 300\nc 20 300   0\n",
+       }) {
+    ExpectRead(text, {"a", "b", "c"});
+  }
+  ExpectRead(",X1,b.c,d\n1,0,1,20\n\"b,c\",1,0,300\nd,20,300,0\n",
+             {"1", "b,c", "d"});
+  ExpectRead(",0,1,2\n0,0,1,20\n1,1,0,300\n2,20,300,0\n", {"0", "1", "2"});
+  for (const char* text :
+       {"0 1 20\n1 0 300\n20 300 0\n", ",b,a\na,0,1\nb,1,0\n"}) {
+    EXPECT_ERROR(Read(text), kInvalidArgument, "the names of all its rows");
+  }
+}
+
+TEST_F(PhylipTest, RoundingErrorsOnTheDiagonalAreZero) {
+  ExpectRead("3\na 4e-08 1 20\nb 1 -1e-7 300\nc 20 300 0\n", {"a", "b", "c"});
+}
+
 TEST_F(PhylipTest, NamesWhatIsWrong) {
   for (const auto& [text, part] : std::vector<std::array<const char*, 2>>{
            {"", "is empty"},
