@@ -28,10 +28,14 @@ absl::StatusOr<ClusterSummaries> ClusterSummaries::Create(
     size_t limit, const ProgressFn& progress) {
   const size_t count = texts.size();
   const auto bytes = [&](size_t i) { return texts[i].size(); };
+  ClusterSummaries summaries;
+  summaries.plain_texts_.resize(count);
   std::vector<absl::StatusOr<std::vector<absl::string_view>>> split(count);
-  RETURN_IF_ERROR(ParallelForInWaves(
-      count, bytes, PartOf(progress, 0, 0.5),
-      [&](size_t i) { split[i] = SplitSentences(texts[i]); }));
+  RETURN_IF_ERROR(
+      ParallelForInWaves(count, bytes, PartOf(progress, 0, 0.5), [&](size_t i) {
+        split[i] = SplitSentences(
+            summaries.plain_texts_[i].emplace(texts[i], tokenizer).view());
+      }));
 
   std::vector<absl::string_view> sentences;
   for (const auto& parts : split) {
@@ -39,7 +43,6 @@ absl::StatusOr<ClusterSummaries> ClusterSummaries::Create(
     sentences.insert(sentences.end(), parts->begin(), parts->end());
   }
   TokenizedTexts tokenized = Tokenize(sentences, tokenizer);
-  ClusterSummaries summaries;
   summaries.corpus_ =
       std::make_unique<TokenCorpus>(std::move(tokenized.corpus));
   Sentences words(sentences.size());

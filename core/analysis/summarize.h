@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -12,6 +13,7 @@
 #include "core/analysis/cluster_result.h"
 #include "core/base/progress.h"
 #include "core/summary/centroid.h"
+#include "core/text/plain_text.h"
 #include "core/text/token_corpus.h"
 #include "core/text/tokenizer.h"
 
@@ -33,6 +35,7 @@ class ClusterSummaries {
   TokenCorpus Words(size_t length) const;
 
  private:
+  std::vector<std::optional<PlainText>> plain_texts_;
   // What is known of each text's sentences. Those without words are left out.
   std::vector<std::vector<absl::string_view>> spellings_;
   std::vector<Sentences> words_;  // Parts of `corpus_`.

@@ -7,25 +7,39 @@
 const MOST_CHANGES = 8000;
 const CONTEXT_WORDS = 30;
 
+// The `words` tokenizer in brief. The page's texts come without markup or broken words.
+const WHOLE_WORD = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{Emoji_Presentation}]`;
+const LETTER = String.raw`(?:(?!${WHOLE_WORD})[\p{L}\p{N}\p{M}\u00AD\u200C\u200D])`;
+const SIGN = String.raw`(?<!${LETTER}|[%-])[-−–－+±](?=\p{Sc}?\.?\p{Nd})`;
+const JOINER = String.raw`(?<=\p{Nd})[.,:/．，٫٬](?=\p{Nd})|[-‐‑'’./_&](?:(?!\p{Nd})|(?<!\p{Nd}.))`;
+const WORD = new RegExp(String.raw`${WHOLE_WORD}\p{M}*|(?:${SIGN})?(?:[\p{Sc}%‰％٪]|` +
+    String.raw`(?:(?<!\.)\.(?=\p{Nd}))?${LETTER}{1,500}(?:(?:${JOINER})${LETTER}{1,500})*)`, 'gu');
+const UNSPACED = /[\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+
+/** What is compared of a word: "U.S" is "us", "1,000" is "1000" and "1,5" is "1.5". */
+function wordKey(word) {
+  return word.normalize('NFKC').toLowerCase().replace(/^[−–]/, '-').replace(/^(-?)\./, '$10.')
+      .replace(/(?<!^-?0),(?=(\d\d,)*\d{3}(?!\d))/g, '').replaceAll(',', '.')
+      .replace(/(?<=\p{L})[-‐'’./_&\u00AD]|[-‐'’./_&](?=\p{L})/gu, '');
+}
+
 /** Each word has a `key` to compare, and its `text` with whatever follows it. */
 function splitWords(text, tokenizer) {
   const starts = [];
   const keys = [];
-  if (tokenizer === 'whitespace') {
-    for (const match of text.matchAll(/\S+/g)) {
-      starts.push(match.index);
-      keys.push(match[0]);
+  const segmenter = new Intl.Segmenter('en', {granularity: 'word'});
+  const untouched = tokenizer === 'whitespace';
+  for (const {0: word, index} of text.matchAll(untouched ? /\S+/g : WORD)) {
+    const parts = !untouched && UNSPACED.test(word) ? segmenter.segment(word) :
+        [{segment: word, index: 0}];
+    for (const part of parts) {
+      starts.push(index + part.index);
+      keys.push(untouched ? word : wordKey(part.segment));
     }
-  } else {
-    const segmenter = new Intl.Segmenter('en', {granularity: 'word'});
-    // Each segment carries a copy of its input, so the input is kept short.
-    for (const piece of text.matchAll(/\S{1,1000}/gu)) {
-      for (const {segment, index, isWordLike} of segmenter.segment(piece[0])) {
-        if (!isWordLike) continue;
-        starts.push(piece.index + (starts[starts.length - 1] >= piece.index ? index : 0));
-        keys.push(segment.normalize('NFKC').toLowerCase().replaceAll('’', "'"));
-      }
-    }
+  }
+  // An opening quote or bracket goes with the word after it.
+  for (let i = 1; i < starts.length; i++) {
+    starts[i] -= /(?<=\s)[\p{Ps}\p{Pi}"']*$|$/u.exec(text.slice(starts[i - 1], starts[i]))[0].length;
   }
   return keys.map((key, i) => ({key, text: text.slice(i === 0 ? 0 : starts[i], starts[i + 1])}));
 }

@@ -99,7 +99,9 @@ function checkDiff() {
   const added = (before, after) => [...html('p', {}, drawDiff(before, after, 'words'))
       .querySelectorAll('ins')].map((node) => node.textContent);
   expectEqual(added("It's a CAFÉ, he said", '“It’s a cafe\u0301” — she said.'), ['she']);
-  expectEqual(added('我们今天去北京', '我们明天去北京'), ['明天']);
+  expectEqual(added('我们今天去北京', '我们明天去北京'), ['明']);
+  expectEqual(added('$1.5 or -5, and $100 to 1,000', '$15 or 5, and €100 to 1000'),
+      ['15', '5,', '€']);
 }
 
 function checkTicks() {
