@@ -5,5 +5,7 @@ docdyn_library(input
           time_queue.cc document_builder.cc document_sink.cc
           file_format.cc file_scope.cc json_reader.cc markup_reader.cc
           read_documents.cc table_reader.cc text_stream.cc time_reader.cc
+          json_rows.cc mediawiki_reader.cc news_export_reader.cc row_parser.cc
+          tei_reader.cc xml_stream.cc
   PUBLIC docdyn::document
-  PRIVATE docdyn::text ICU::uc simdjson::simdjson ZLIB::ZLIB)
+  PRIVATE docdyn::text ICU::uc LibXml2::LibXml2 simdjson::simdjson ZLIB::ZLIB)

@@ -55,8 +55,14 @@ class GzipSource : public ByteSource {
     state_.avail_out = buffer.size();
     while (state_.avail_out == buffer.size()) {
       if (packed_.window().empty()) RETURN_IF_ERROR(packed_.Extend());
-      if (packed_.window().empty() && between_members_) return 0;
-      RETURN_IF_ERROR(Inflate());
+      const absl::string_view input = packed_.window();
+      if (input.empty() && between_members_) return 0;
+      if (between_members_ && input[0] == '\0') {
+        // Tapes and some archivers pad a file to a whole block.
+        packed_.Consume(std::min(input.find_first_not_of('\0'), input.size()));
+      } else {
+        RETURN_IF_ERROR(Inflate());
+      }
     }
     const size_t count = buffer.size() - state_.avail_out;
     unpacked_bytes_ += count;

@@ -7,8 +7,13 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
+#include "core/input/json_reader.h"
 #include "core/input/markup_reader.h"
+#include "core/input/mediawiki_reader.h"
+#include "core/input/news_export_reader.h"
 #include "core/input/table_reader.h"
+#include "core/input/tei_reader.h"
+#include "core/input/xml_stream.h"
 
 namespace docdyn {
 namespace {
@@ -18,7 +23,18 @@ constexpr std::pair<absl::string_view, InputFormat> kExtensions[] = {
     {".json", InputFormat::kJson},  {".csv", InputFormat::kTable},
     {".tsv", InputFormat::kTable},  {".tab", InputFormat::kTable},
     {".sgm", InputFormat::kMarkup}, {".sgml", InputFormat::kMarkup},
-    {".xml", InputFormat::kMarkup}, {".docsent", InputFormat::kMarkup}};
+    {".xml", InputFormat::kMarkup}, {".docsent", InputFormat::kMarkup},
+    {".html", InputFormat::kText},  {".htm", InputFormat::kText},
+    {".xhtml", InputFormat::kText}};
+
+// kDetect if the extension says nothing, as ".txt" does not.
+InputFormat FormatByExtension(const Path& path) {
+  const std::string extension = ExtensionOf(path);
+  for (const auto& [known, format] : kExtensions) {
+    if (extension == known) return format;
+  }
+  return InputFormat::kDetect;
+}
 
 bool StartsWithJsonObject(absl::string_view text) {
   const auto take = [&](absl::string_view mark) {
@@ -46,26 +62,31 @@ std::string ExtensionOf(const Path& path) {
   return dot == 0 || dot == std::string::npos ? "" : name.substr(dot);
 }
 
-InputFormat FormatByExtension(const Path& path) {
-  const std::string extension = ExtensionOf(path);
-  for (const auto& [known, format] : kExtensions) {
-    if (extension == known) return format;
-  }
-  return InputFormat::kDetect;
+bool MayBeManifest(const Path& path) {
+  const InputFormat format = FormatByExtension(path);
+  return format == InputFormat::kJson || format == InputFormat::kTable;
 }
 
-InputFormat FindFormat(const Path& path, bool is_in_folder,
-                       const TextStream& stream, const InputOptions& options) {
-  for (const InputFormat format : {options.format, FormatByExtension(path)}) {
-    if (format != InputFormat::kDetect) return format;
-  }
-  if (StartsWithJsonObject(stream.window())) return InputFormat::kJson;
-  if (StartsWithMarkup(stream)) return InputFormat::kMarkup;
-  if (is_in_folder) return InputFormat::kText;
+RecordReader FindReader(const TextStream& stream, bool is_in_folder,
+                        const InputOptions& options) {
+  const InputFormat format = options.format != InputFormat::kDetect
+                                 ? options.format
+                                 : FormatByExtension(stream.path());
+  if (format == InputFormat::kJson) return ReadJson;
+  if (format == InputFormat::kTable) return ReadTable;
+  if (format == InputFormat::kText) return nullptr;
+
+  const absl::string_view root = RootElementName(stream);
+  if (IsTeiRoot(root)) return ReadTei;
+  if (root == "mediawiki") return ReadMediaWiki;
+  if (absl::EqualsIgnoreCase(root, "html")) return nullptr;
+  if (format == InputFormat::kMarkup || StartsWithMarkup(stream))
+    return ReadMarkup;
+  if (StartsWithJsonObject(stream.window())) return ReadJson;
   // Nobody pipes in a single text, and spreadsheets save tables as ".txt".
-  return !IsRegularFile(path) || StartsWithHeader(stream, options)
-             ? InputFormat::kTable
-             : InputFormat::kText;
+  if (!is_in_folder && StartsWithHeader(stream, options)) return ReadTable;
+  if (IsNewsExport(stream)) return ReadNewsExport;
+  return is_in_folder || IsRegularFile(stream.path()) ? nullptr : ReadTable;
 }
 
 bool IsRegularFile(const Path& path) {

@@ -3,8 +3,10 @@
 
 #include <string>
 
+#include "absl/status/status.h"
 #include "core/base/file.h"
 #include "core/input/input_options.h"
+#include "core/input/record.h"
 #include "core/input/text_stream.h"
 
 namespace docdyn {
@@ -15,12 +17,16 @@ Path UnpackedName(const Path& path);
 // Its extension then, in lower case and with the dot.
 std::string ExtensionOf(const Path& path);
 
-// kDetect if the extension says nothing, as ".txt" does not.
-InputFormat FormatByExtension(const Path& path);
+// Whether its extension is that of a table or of JSON.
+bool MayBeManifest(const Path& path);
 
-// Goes by the options, then by the extension, then by how the text starts.
-InputFormat FindFormat(const Path& path, bool is_in_folder,
-                       const TextStream& stream, const InputOptions& options);
+using RecordReader = absl::Status (*)(TextStream&, const InputOptions&,
+                                      RecordFn);
+
+// Goes by the options, then by the extension, then by how the text starts. Null
+// for a file that is one text.
+RecordReader FindReader(const TextStream& stream, bool is_in_folder,
+                        const InputOptions& options);
 
 // False for "-", which is standard input.
 bool IsRegularFile(const Path& path);

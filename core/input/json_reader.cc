@@ -13,6 +13,7 @@
 #include "absl/strings/strip.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
+#include "core/input/json_rows.h"
 
 namespace docdyn {
 namespace {
@@ -48,9 +49,10 @@ absl::StatusOr<size_t> MeasureObject(const TextStream& stream) {
                                        " deep, or a bracket is not closed"));
     }
     if (++steps > kMaxStructureBytes) {
-      return stream.Error(absl::StrCat(
-          "this object has over ", FormatBytes(kMaxStructureBytes),
-          " outside its strings; each document must be an object of its own"));
+      return stream.Error(
+          absl::StrCat("this object has over ", FormatBytes(kMaxStructureBytes),
+                       " outside its strings; save it as JSON Lines, with an "
+                       "object for each document"));
     }
   }
   if (!stream.at_end()) return 0;
@@ -110,25 +112,37 @@ std::string Repaired(absl::string_view json) {
 
 class ObjectReader {
  public:
+  ObjectReader(const InputOptions& options, RecordFn consume)
+      : options_(options), consume_(consume) {}
+
   // Consumes the object that starts the window.
-  absl::Status Read(TextStream& stream, std::string origin, RecordFn consume) {
+  absl::Status Read(TextStream& stream, std::string origin) {
     ASSIGN_OR_RETURN(size_t size, MeasureObject(stream));
     while (size == 0) {
       RETURN_IF_ERROR(stream.Extend());
       ASSIGN_OR_RETURN(size, MeasureObject(stream));
     }
-    record_.cells.clear();
-    record_.origin = std::move(origin);
-    strings_.clear();
-    name_bytes_ = 0;
-    RETURN_IF_ERROR(
-        WithContext(Parse(stream.window().substr(0, size)), record_.origin));
+    const absl::StatusOr<simdjson::dom::object> object =
+        Parse(stream.window().substr(0, size));
+    RETURN_IF_ERROR(WithContext(object.status(), origin));
     stream.Consume(size);
-    return consume(record_);
+    if (may_hold_rows_) {
+      size_t items = 0;
+      ASSIGN_OR_RETURN(
+          const bool holds_rows,
+          ForEachInnerRow(
+              *object, options_, [&](const JsonRow& row, std::string_view id) {
+                return Emit(row, absl::StrCat(origin, " (item ", ++items, ")"),
+                            id);
+              }));
+      if (holds_rows) return absl::OkStatus();
+      may_hold_rows_ = false;
+    }
+    return Emit(*object, std::move(origin));
   }
 
  private:
-  absl::Status Parse(absl::string_view json) {
+  absl::StatusOr<simdjson::dom::object> Parse(absl::string_view json) {
     simdjson::dom::object object;
     simdjson::error_code error =
         parser_.parse(json.data(), json.size(), /*realloc_if_needed=*/false)
@@ -137,16 +151,27 @@ class ObjectReader {
       const std::string repaired = Repaired(json);
       error = parser_.parse(repaired).get(object);
     }
-    if (error != simdjson::SUCCESS) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "the JSON is not valid: ", simdjson::error_message(error)));
-    }
-    return AddMembers(object, "");
+    if (error == simdjson::SUCCESS) return object;
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the JSON is not valid: ", simdjson::error_message(error)));
   }
 
-  absl::Status AddMembers(simdjson::dom::object object,
-                          absl::string_view parent) {
-    for (const auto [key, value] : object) {
+  template <typename Members>
+  absl::Status Emit(const Members& members, std::string origin,
+                    std::string_view id = "") {
+    record_.cells.clear();
+    if (!id.empty())
+      record_.cells.push_back({"id", absl::string_view(id.data(), id.size())});
+    record_.origin = std::move(origin);
+    strings_.clear();
+    name_bytes_ = 0;
+    RETURN_IF_ERROR(WithContext(AddMembers(members, ""), record_.origin));
+    return consume_(record_);
+  }
+
+  template <typename Members>
+  absl::Status AddMembers(const Members& members, absl::string_view parent) {
+    for (const auto& [key, value] : members) {
       absl::string_view name(key.data(), key.size());
       if (!parent.empty()) name = Keep(absl::StrCat(parent, ".", name));
       name_bytes_ += name.size();
@@ -162,8 +187,9 @@ class ObjectReader {
             {name, absl::string_view(text.data(), text.size())});
       } else if (value.is_null()) {
         record_.cells.push_back({name});
-      } else if (value.is_object()) {
-        RETURN_IF_ERROR(AddMembers(value.get_object().value_unsafe(), name));
+      } else if (simdjson::dom::object inner;
+                 value.get(inner) == simdjson::SUCCESS) {
+        RETURN_IF_ERROR(AddMembers(inner, name));
       } else {
         record_.cells.push_back(
             {name, Keep(simdjson::minify(value)), value.is_array()});
@@ -176,6 +202,10 @@ class ObjectReader {
     return strings_.emplace_back(std::move(text));
   }
 
+  const InputOptions& options_;
+  RecordFn consume_;
+  bool may_hold_rows_ =
+      true;  // Until an object proves to be a document itself.
   simdjson::dom::parser parser_;
   Record record_;
   std::deque<std::string> strings_;  // Those that the parser does not hold.
@@ -184,8 +214,9 @@ class ObjectReader {
 
 }  // namespace
 
-absl::Status ReadJson(TextStream& stream, RecordFn consume) {
-  ObjectReader reader;
+absl::Status ReadJson(TextStream& stream, const InputOptions& options,
+                      RecordFn consume) {
+  ObjectReader reader(options, consume);
   bool in_array = false;
   size_t items = 0;
   while (true) {
@@ -196,7 +227,7 @@ absl::Status ReadJson(TextStream& stream, RecordFn consume) {
       std::string origin = stream.Place();
       // A whole array may be on one line.
       if (in_array) absl::StrAppend(&origin, " (item ", ++items, ")");
-      RETURN_IF_ERROR(reader.Read(stream, std::move(origin), consume));
+      RETURN_IF_ERROR(reader.Read(stream, std::move(origin)));
     } else if (text[0] == ',' || text[0] == (in_array ? ']' : '[')) {
       if (text[0] != ',') in_array = !in_array;
       stream.Consume(1);

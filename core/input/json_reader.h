@@ -2,6 +2,7 @@
 #define DOCDYN_CORE_INPUT_JSON_READER_H_
 
 #include "absl/status/status.h"
+#include "core/input/input_options.h"
 #include "core/input/record.h"
 #include "core/input/text_stream.h"
 
@@ -11,7 +12,9 @@ inline constexpr int kMaxJsonDepth = 64;
 
 // Reads JSON objects, one after another or in arrays, however they are spread
 // over lines. The members of an inner object get names such as "meta.date".
-absl::Status ReadJson(TextStream& stream, RecordFn consume);
+// An object that is no document, but holds documents, gives those.
+absl::Status ReadJson(TextStream& stream, const InputOptions& options,
+                      RecordFn consume);
 
 }  // namespace docdyn
 

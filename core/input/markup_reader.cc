@@ -90,7 +90,7 @@ void AppendUnescaped(absl::string_view text, std::string& result) {
 }
 
 // Markup as text, in which a tag is a space.
-std::string PlainText(absl::string_view markup) {
+std::string SgmlText(absl::string_view markup) {
   std::string text;
   for (size_t start = markup.find('<'); start != kNowhere;
        start = markup.find('<')) {
@@ -122,7 +122,7 @@ std::string ElementText(absl::string_view markup, absl::string_view name) {
     markup.remove_prefix(start);
     const size_t end = std::min(markup.find(closing), markup.size());
     absl::StrAppend(&text, text.empty() ? "" : "\n",
-                    PlainText(markup.substr(0, end)));
+                    SgmlText(markup.substr(0, end)));
     markup.remove_prefix(end);
   }
   return text;
@@ -140,9 +140,9 @@ std::string Attribute(absl::string_view markup, absl::string_view name) {
       continue;
     }
     value = absl::StripLeadingAsciiWhitespace(value);  // It ends with '>'.
-    return PlainText(value[0] == '"' || value[0] == '\''
-                         ? value.substr(1, value.find(value[0], 1) - 1)
-                         : value.substr(0, value.find_first_of(" \t\r\n>")));
+    return SgmlText(value[0] == '"' || value[0] == '\''
+                        ? value.substr(1, value.find(value[0], 1) - 1)
+                        : value.substr(0, value.find_first_of(" \t\r\n>")));
   }
   return "";
 }
@@ -242,12 +242,14 @@ absl::StatusOr<size_t> NextTag(TextStream& stream) {
   if (const size_t size = TagSize(text); size > 0) return size;
   return stream.Error(absl::StrCat(
       "found text outside any <DOC>, <REUTERS> or <DOCSENT> element: ",
-      Quoted(text.substr(0, text.find_first_of("\r\n")))));
+      Quoted(text.substr(0, text.find_first_of("\r\n"))),
+      "; if each file is one document, say --input-format text"));
 }
 
 }  // namespace
 
-absl::Status ReadMarkup(TextStream& stream, RecordFn consume) {
+absl::Status ReadMarkup(TextStream& stream, const InputOptions& /*options*/,
+                        RecordFn consume) {
   while (true) {
     ASSIGN_OR_RETURN(const size_t size, NextTag(stream));
     if (size == 0) return absl::OkStatus();

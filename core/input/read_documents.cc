@@ -16,6 +16,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "core/base/file.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
@@ -24,11 +25,11 @@
 #include "core/input/document_sink.h"
 #include "core/input/file_format.h"
 #include "core/input/file_scope.h"
-#include "core/input/json_reader.h"
 #include "core/input/markup_reader.h"
-#include "core/input/table_reader.h"
+#include "core/input/tei_reader.h"
 #include "core/input/text_stream.h"
 #include "core/input/time_reader.h"
+#include "core/input/xml_stream.h"
 
 namespace docdyn {
 namespace {
@@ -37,8 +38,15 @@ using FolderEntry = std::filesystem::directory_entry;
 
 bool IsMeadCluster(const Path& path) { return ExtensionOf(path) == ".cluster"; }
 
-bool MayBeManifest(const Path& path) {
-  return FormatByExtension(path) != InputFormat::kDetect;
+// What Spark and Hadoop write beside their data.
+bool IsJobMarker(const Path& path) {
+  const std::string name = path.filename();
+  std::error_code ignored;
+  return name == "_SUCCESS" || name == "_temporary" ||
+         name == "_spark_metadata" || absl::StartsWith(name, "_started_") ||
+         absl::StartsWith(name, "_committed_") ||
+         (absl::StartsWith(name, "part-") && !path.has_extension() &&
+          std::filesystem::file_size(path, ignored) == 0);
 }
 
 // What people and their systems leave among documents.
@@ -46,7 +54,21 @@ bool IsClutter(const Path& path) {
   const std::string name = absl::AsciiStrToLower(path.filename().native());
   return name[0] == '.' || name.back() == '~' || name == "__macosx" ||
          name == "thumbs.db" || name == "desktop.ini" ||
-         name.substr(0, name.rfind('.')) == "readme";
+         name.substr(0, name.rfind('.')) == "readme" || IsJobMarker(path);
+}
+
+// Whether a browser saved a page's pictures and scripts in `folder`, which it
+// then names in its user's language.
+bool HoldsPageParts(const Path& folder) {
+  for (const absl::string_view suffix :
+       {"_files", "-Dateien", "_fichiers", "_archivos", "_arquivos",
+        "_bestanden", "_file", "-filer", "_pliki", ".files"}) {
+    absl::string_view page = folder.native();
+    if (!absl::ConsumeSuffix(&page, suffix)) continue;
+    return IsRegularFile(absl::StrCat(page, ".html")) ||
+           IsRegularFile(absl::StrCat(page, ".htm"));
+  }
+  return false;
 }
 
 // As when `docdyn run . --out results` is repeated.
@@ -133,8 +155,8 @@ class InputReader {
       Path real = real_folder / name;
       const bool is_link = entry.is_symlink(ignored_);
       if (!is_link && entry.is_directory(ignored_)) {
-        if (!HoldsResults(real))
-          RETURN_IF_ERROR(ReadFolder(entry.path(), real));
+        if (HoldsResults(real) || HoldsPageParts(real)) continue;
+        RETURN_IF_ERROR(ReadFolder(entry.path(), real));
         continue;
       }
       if (is_link || !entry.is_regular_file(ignored_)) {
@@ -155,9 +177,8 @@ class InputReader {
       cluster = UnpackedName(path).stem();
     }
     if (is_mead) return ReadMead(stream, real_folder, cluster);
-    const InputFormat format = FindFormat(path, is_folder_, stream, options_);
-    if (format != InputFormat::kText) {
-      return ReadRecords(stream, format, real_folder, cluster);
+    if (const RecordReader read = FindReader(stream, is_folder_, options_)) {
+      return ReadRecords(stream, read, real_folder, cluster);
     }
     Document document = {
         .cluster = cluster, .metadata = {.id = id}, .origin = stream.name()};
@@ -183,11 +204,11 @@ class InputReader {
       const absl::StatusOr<Path> path = scope_.Resolve(from, id + ".docsent");
       RETURN_IF_ERROR(WithContext(path.status(), stream.Place()));
       ASSIGN_OR_RETURN(TextStream docsent, Open(*path));
-      return ReadRecords(docsent, InputFormat::kMarkup, from, cluster);
+      return ReadRecords(docsent, ReadMarkup, from, cluster);
     });
   }
 
-  absl::Status ReadRecords(TextStream& stream, InputFormat format,
+  absl::Status ReadRecords(TextStream& stream, RecordReader read,
                            const Path& real_folder,
                            const std::string& cluster) {
     const auto load = [&](absl::string_view path, Document& document) {
@@ -201,10 +222,7 @@ class InputReader {
     };
     DocumentBuilder builder(options_, sink_.survey(), load, emit);
     const auto add = [&](const Record& record) { return builder.Add(record); };
-    RETURN_IF_ERROR(format == InputFormat::kJson ? ReadJson(stream, add)
-                    : format == InputFormat::kTable
-                        ? ReadTable(stream, options_, add)
-                        : ReadMarkup(stream, add));
+    RETURN_IF_ERROR(read(stream, options_, add));
     return builder.Finish();
   }
 
@@ -216,7 +234,9 @@ class InputReader {
         const Path real,
         scope_.Resolve(from, lacks_extension ? Path(path) += ".txt" : path));
     ASSIGN_OR_RETURN(TextStream stream, Open(real));
-    ASSIGN_OR_RETURN(document.text, stream.ReadAll());
+    ASSIGN_OR_RETURN(document.text, IsTeiRoot(RootElementName(stream))
+                                        ? ReadTeiText(stream)
+                                        : stream.ReadAll());
     if (document.metadata.id.empty()) document.metadata.id = IdOfFile(path);
     if (is_folder_) listed_files_.insert(real.native());
     if (document.cluster.empty() && !options_.cluster_per_file) {
@@ -244,15 +264,25 @@ absl::Status ReadDocuments(absl::Span<const std::string> inputs,
   absl::flat_hash_map<std::string, int> namesakes;
   for (const Path input : inputs) ++namesakes[IdOfFile(input.filename())];
   DocumentSink sink(options, consume);
+  std::vector<std::string> empty_inputs;
   for (const Path input : inputs) {
+    if (inputs.size() > 1 && IsJobMarker(input)) continue;
     const size_t count_before = sink.count();
     const std::string id = IdOfFile(input.filename());
     RETURN_IF_ERROR(InputReader(input, options, sink)
                         .Read(namesakes[id] == 1 ? id : IdOfFile(input)));
-    if (sink.count() == count_before) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(DisplayName(input), " holds no documents"));
-    }
+    if (sink.count() == count_before)
+      empty_inputs.push_back(DisplayName(input));
+  }
+  if (!empty_inputs.empty()) {
+    const std::string message =
+        absl::StrCat(empty_inputs[0], " holds no documents",
+                     empty_inputs.size() == 1
+                         ? ""
+                         : absl::StrCat(", nor do ", empty_inputs.size() - 1,
+                                        " more of the inputs"));
+    if (sink.count() == 0) return absl::InvalidArgumentError(message);
+    if (options.note) options.note(message);
   }
   return sink.Finish();
 }

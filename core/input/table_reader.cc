@@ -11,122 +11,10 @@
 #include "absl/strings/str_split.h"
 #include "core/base/status_macros.h"
 #include "core/input/columns.h"
+#include "core/input/row_parser.h"
 
 namespace docdyn {
 namespace {
-
-// Splits rows into cells as RFC 4180 does, allowing spaces around quotes.
-class RowParser {
- public:
-  // A table of one column has no separator, and a line end stands for it.
-  static constexpr char kNoSeparator = '\n';
-
-  RowParser(char separator, Quoting quoting)
-      : separator_(separator), quoting_(quoting) {}
-
-  // Parses the row that starts `text`, and returns its size; or 0 if that
-  // takes more text, which cannot be if `text` is all there is.
-  absl::StatusOr<size_t> Parse(absl::string_view text, bool is_all) {
-    text_ = text;
-    is_all_ = is_all;
-    count_ = 0;
-    line_end_ = 0;
-    for (size_t start = 0; count_ < kMaxColumns;) {
-      if (count_ == cells_.size()) cells_.emplace_back();
-      ASSIGN_OR_RETURN(const size_t end, ParseCell(start, cells_[count_++]));
-      if (end + 1 >= text.size() && !is_all) return 0;
-      if (end == text.size()) return end;
-      if (text.substr(end, 2) == "\r\n") return end + 2;
-      if (text[end] == '\r' || text[end] == '\n') return end + 1;
-      start = end + 1;
-    }
-    return absl::InvalidArgumentError(
-        absl::StrCat("a row may have at most ", kMaxColumns, " cells"));
-  }
-
-  absl::Span<const std::string> cells() const {
-    return {cells_.data(), count_};
-  }
-
-  // How many cells there are, up to the last that is not blank.
-  size_t FilledCount() const {
-    size_t count = count_;
-    while (count > 0 && absl::StripAsciiWhitespace(cells_[count - 1]).empty()) {
-      --count;
-    }
-    return count;
-  }
-
- private:
-  size_t SkipSpaces(size_t place) const {
-    while (place < text_.size() && text_[place] == ' ') ++place;
-    return place;
-  }
-
-  size_t Find(char c, size_t start, size_t end) const {
-    return std::min(text_.substr(0, end).find(c, start), end);
-  }
-
-  // Each of these fills `cell` and returns the place after it.
-
-  absl::StatusOr<size_t> ParseCell(size_t start, std::string& cell) {
-    const size_t open = SkipSpaces(start);
-    if (open == text_.size() || text_[open] != '"' ||
-        quoting_ == Quoting::kNone) {
-      return ParseBare(start, cell);
-    }
-    const size_t close = ParseQuoted(open, cell);
-    const size_t end = SkipSpaces(std::min(close + 1, text_.size()));
-    const bool is_closed = close < text_.size();
-    if (end == text_.size() ? is_closed || !is_all_
-                            : text_[end] == separator_ || text_[end] == '\r' ||
-                                  text_[end] == '\n') {
-      return end;
-    }
-    // Much TSV is written without quoting, so its quotes are part of the text.
-    if (separator_ == '\t' || separator_ == kNoSeparator) {
-      return ParseBare(start, cell);
-    }
-    return absl::InvalidArgumentError(absl::StrCat(
-        "the quotes of cell ", count_,
-        is_closed ? " close before it ends; write a quote inside quotes twice"
-                  : " are never closed"));
-  }
-
-  size_t ParseBare(size_t start, std::string& cell) {
-    // In steps, lest a file that lacks one kind of line end be searched through
-    // for every row.
-    constexpr size_t kStep = 4096;
-    for (size_t limit = line_end_ = std::max(line_end_, start);
-         line_end_ == limit && limit < text_.size();) {
-      limit = std::min(limit + kStep, text_.size());
-      line_end_ = Find('\r', line_end_, Find('\n', line_end_, limit));
-    }
-    const size_t end = Find(separator_, start, line_end_);
-    cell.assign(text_.data() + start, end - start);
-    return end;
-  }
-
-  // Stops at the closing quote, or at the end of the text.
-  size_t ParseQuoted(size_t open, std::string& cell) const {
-    cell.clear();
-    for (size_t start = open + 1;;) {
-      const size_t quote = Find('"', start, text_.size());
-      AppendWithPlainLineEnds(text_.substr(start, quote - start), cell);
-      if (text_.substr(quote, 2) != "\"\"") return quote;
-      cell += '"';
-      start = quote + 2;
-    }
-  }
-
-  char separator_;
-  Quoting quoting_;
-  std::vector<std::string> cells_;  // Kept for their memory, beyond `count_`.
-  size_t count_ = 0;
-  absl::string_view text_;
-  bool is_all_ = false;
-  size_t line_end_ = 0;  // The first one after the last bare cell's start.
-};
 
 struct Header {
   size_t offset = 0;
@@ -174,10 +62,11 @@ Header FindHeader(const TextStream& stream, const InputOptions& options,
 }
 
 // Parses the next row that is not blank, and returns its size; 0 at the end.
-absl::StatusOr<size_t> ParseNextRow(TextStream& stream, RowParser& parser) {
+absl::StatusOr<size_t> ParseNextRow(TextStream& stream, RowParser& parser,
+                                    size_t width) {
   while (!stream.window().empty() || !stream.at_end()) {
     absl::StatusOr<size_t> size =
-        parser.Parse(stream.window(), stream.at_end());
+        parser.Parse(stream.window(), stream.at_end(), width);
     if (!size.ok()) return stream.Error(size.status().message());
     if (*size == 0) {
       RETURN_IF_ERROR(stream.Extend());
@@ -215,6 +104,30 @@ bool MayBeSeveralRows(absl::string_view row, size_t width) {
   return lines > 1;
 }
 
+// Whether each row starts with a name that the header has no cell for, as R's
+// write.table leaves it. A stray separator in a text also adds a cell, but not
+// to rows whose first cells are in quotes, or to several rows of TSV alike.
+bool HasRowNames(const TextStream& stream, size_t header_size, char separator,
+                 size_t width) {
+  constexpr int kMostRowsTried = 20;
+  absl::string_view rest = stream.window().substr(header_size);
+  const bool is_quoted =
+      stream.window()[0] == '"' && absl::StartsWith(rest, "\"");
+  if (!is_quoted && separator != '\t') return false;
+  RowParser parser(separator, Quoting::kDetect);
+  int rows = 0;
+  bool fills_last_cell = false;
+  for (; rows < kMostRowsTried && !rest.empty(); ++rows) {
+    const size_t size =
+        parser.Parse(rest, stream.at_end(), width + 1).value_or(0);
+    if (size == 0 || parser.FilledCount() == 0) break;
+    if (parser.cells().size() != width + 1) return false;
+    fills_last_cell |= parser.FilledCount() > width;
+    rest.remove_prefix(size);
+  }
+  return fills_last_cell && rows >= (is_quoted ? 1 : 3);
+}
+
 // Whether a row repeats the header, as in files that were joined.
 bool IsHeaderAgain(absl::Span<const std::string> cells,
                    absl::Span<const std::string> names) {
@@ -230,18 +143,21 @@ absl::Status ReadTable(TextStream& stream, const InputOptions& options,
   const Header header = FindHeader(stream, options, kMostTitleRows + 1);
   stream.Consume(header.offset);
   RowParser parser(header.separator, options.quoting);
-  ASSIGN_OR_RETURN(size_t size, ParseNextRow(stream, parser));
+  ASSIGN_OR_RETURN(size_t size, ParseNextRow(stream, parser, 0));
   if (size == 0) return absl::OkStatus();
-  const std::vector<std::string> names(parser.cells().begin(),
-                                       parser.cells().end());
-  const size_t named_count = parser.FilledCount();
+  std::vector<std::string> names(parser.cells().begin(), parser.cells().end());
+  size_t named_count = parser.FilledCount();
+  if (HasRowNames(stream, size, header.separator, names.size())) {
+    names.insert(names.begin(), "row_name");
+    ++named_count;
+  }
   const Columns columns(names, options);
   if (!columns.status().ok()) return stream.Error(columns.status().message());
 
   Record record;
   while (true) {
     stream.Consume(size);
-    ASSIGN_OR_RETURN(size, ParseNextRow(stream, parser));
+    ASSIGN_OR_RETURN(size, ParseNextRow(stream, parser, names.size()));
     if (size == 0) return absl::OkStatus();
     const absl::Span<const std::string> cells = parser.cells();
     if (IsHeaderAgain(cells, names)) continue;

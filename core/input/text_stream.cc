@@ -55,8 +55,10 @@ char LineEndOf(absl::string_view text) {
 
 }  // namespace
 
-TextStream::TextStream(ByteStream bytes, std::string name, std::string encoding)
+TextStream::TextStream(ByteStream bytes, Path path, std::string name,
+                       std::string encoding)
     : bytes_(std::move(bytes)),
+      path_(std::move(path)),
       name_(std::move(name)),
       encoding_(std::move(encoding)),
       line_end_(LineEndOf(bytes_.window())) {}
@@ -84,7 +86,7 @@ absl::StatusOr<TextStream> TextStream::Open(const Path& path,
   if (absl::StartsWith(start, kByteOrderMark)) {
     bytes->Consume(kByteOrderMark.size());
   }
-  TextStream stream(*std::move(bytes), std::move(name), encoding);
+  TextStream stream(*std::move(bytes), path, std::move(name), encoding);
   RETURN_IF_ERROR(stream.Validate());
   return stream;
 }

@@ -36,6 +36,8 @@ class TextStream {
   // The rest of the text.
   absl::StatusOr<std::string> ReadAll();
 
+  const Path& path() const { return path_; }
+
   // The file, as messages name it.
   const std::string& name() const { return name_; }
 
@@ -44,12 +46,14 @@ class TextStream {
   absl::Status Error(absl::string_view cause) const;
 
  private:
-  TextStream(ByteStream bytes, std::string name, std::string encoding);
+  TextStream(ByteStream bytes, Path path, std::string name,
+             std::string encoding);
 
   // Adds the whole characters among the new bytes to the window.
   absl::Status Validate();
 
   ByteStream bytes_;
+  Path path_;
   std::string name_;
   std::string encoding_;
   char line_end_;

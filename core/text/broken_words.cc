@@ -11,6 +11,7 @@
 #include "absl/strings/strip.h"
 #include "core/text/find_bytes.h"
 #include "core/text/icu_support.h"
+#include "core/text/word_list.h"
 
 namespace docdyn {
 namespace {
@@ -49,7 +50,7 @@ bool IsSuspended(absl::string_view rest, bool at_line_end) {
       " and or nor to und oder bis bzw. sowie als wie noch en of et ou y o e u"
       " ed og och eller ja tai sekä és vagy i a lub nebo ali ve и или ";
   const absl::string_view word = TakePiece(rest);
-  if (!absl::StrContains(kConjunctions, absl::StrCat(" ", word, " "))) {
+  if (!IsAmong(word, kConjunctions)) {
     return false;
   }
   if (!at_line_end) return true;

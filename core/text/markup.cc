@@ -16,6 +16,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/text/tags.h"
+#include "core/text/word_list.h"
 
 namespace docdyn {
 namespace {
@@ -95,7 +96,7 @@ class HtmlReader {
   }
 
   void Start(absl::string_view name) {
-    if (unseen_depth_ > 0 || IsListed(name, kUnseenElements) ||
+    if (unseen_depth_ > 0 || IsAmong(name, kUnseenElements) ||
         (is_page_ && name == "title")) {
       ++unseen_depth_;
     } else {
@@ -138,12 +139,12 @@ std::optional<std::string> WithoutMarkup(absl::string_view text) {
 }
 
 void TaggedText::AddTag(absl::string_view name, bool is_start) {
-  if (IsListed(name, kParagraphElements)) return BreakLines(2);
-  if (IsListed(name, kLineElements)) {
+  if (IsAmong(name, kParagraphElements)) return BreakLines(2);
+  if (IsAmong(name, kLineElements)) {
     // Two in a row are how old pages end a paragraph.
     return BreakLines(is_start && name == "br" ? line_breaks_ + 1 : 1);
   }
-  if (IsListed(name, kStyleElements)) {
+  if (IsAmong(name, kStyleElements)) {
     // An exponent or a footnote's number is no further digit.
     if ((name == "sup" || name == "sub") && is_start && !text_.empty() &&
         absl::ascii_isdigit(text_.back())) {

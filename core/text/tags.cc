@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "core/text/find_bytes.h"
+#include "core/text/word_list.h"
 
 namespace docdyn {
 namespace {
@@ -159,7 +160,7 @@ class MarkupFinder {
     const bool is_closed = tag.closes || closed_.contains(tag.name);
     if (tag.bare_attributes == 0) {
       return is_closed || tag.valued_attributes > 0 ||
-             IsListed(tag.name, kOftenOpen);
+             IsAmong(tag.name, kOftenOpen);
     }
     // Bare attributes are also how "a<b and c>d" reads.
     if (tag.has_quotes) {
@@ -223,16 +224,6 @@ std::optional<std::string> AsHtml(absl::string_view text) {
   // One within a tag or comment would end the parsing.
   if (absl::StrContains(html, '\0')) std::ranges::replace(html, '\0', ' ');
   return html;
-}
-
-bool IsListed(absl::string_view name, absl::string_view list) {
-  if (name.empty()) return false;
-  for (size_t start = list.find(name, 1); start != list.npos;
-       start = list.find(name, start + 1)) {
-    if (list[start - 1] == ' ' && list.substr(start + name.size(), 1) == " ")
-      return true;
-  }
-  return false;
 }
 
 }  // namespace docdyn

@@ -14,9 +14,6 @@ namespace docdyn {
 // tag, comment or entity.
 std::optional<std::string> AsHtml(absl::string_view text);
 
-// Whether `name` is in a list of names, each of which is between spaces.
-bool IsListed(absl::string_view name, absl::string_view list);
-
 }  // namespace docdyn
 
 #endif  // DOCDYN_CORE_TEXT_TAGS_H_

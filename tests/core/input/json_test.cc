@@ -53,8 +53,10 @@ TEST(JsonTest, ReadsWhatElsePythonWrites) {
 }
 
 TEST(JsonTest, PointsToAListThatMayHoldTheDocuments) {
-  EXPECT_ERROR(ReadSaved("a.json", R"({"ok": 1, "items": [{"text": ""}]})"),
-               kInvalidArgument, R"(if the documents are in "items")");
+  EXPECT_ERROR(
+      ReadSaved("a.json",
+                R"({"items": [{"text": ""}], "more": [{"text": ""}]})"),
+      kInvalidArgument, R"(if the documents are in "items")");
 }
 
 TEST(JsonTest, OriginsTellItemsOnOneLineApart) {
