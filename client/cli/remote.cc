@@ -7,29 +7,30 @@
 #include "core/base/message.h"
 
 namespace docdyn::cli {
+namespace {
+
+template <typename Duration>
+void AddSecondsFlag(CLI::App& parser, const char* name, int least,
+                    Duration& duration, const char* help) {
+  const auto set = [&duration](int seconds) {
+    duration = absl::Seconds(seconds);
+  };
+  FromEnvironment(parser.add_option_function<int>(name, set, help))
+      ->type_name("SECONDS")
+      ->check(CLI::Range(least, 1'000'000).description(""))
+      ->group("Coordinator");
+}
+
+}  // namespace
 
 void AddClientFlags(CLI::App& parser, ClientOptions& options) {
   AddConnectionFlags(parser, Role::kClient, options.connection);
-  FromEnvironment(parser.add_option_function<int>(
-                      "--patience",
-                      [&options](int seconds) {
-                        options.patience = absl::Seconds(seconds);
-                      },
-                      "How long to wait for a coordinator that is down; by "
-                      "default 5 at first, then 900"))
-      ->type_name("SECONDS")
-      ->check(CLI::Range(0, 1'000'000).description(""))
-      ->group("Coordinator");
-  FromEnvironment(parser.add_option_function<int>(
-                      "--max-wait",
-                      [&options](int seconds) {
-                        options.max_wait = absl::Seconds(seconds);
-                      },
-                      "Give up on a job that only waits, as for workers or "
-                      "disk, this long; by default never"))
-      ->type_name("SECONDS")
-      ->check(CLI::Range(1, 1'000'000).description(""))
-      ->group("Coordinator");
+  AddSecondsFlag(parser, "--patience", 0, options.patience,
+                 "How long to wait for a coordinator that is down; by "
+                 "default 5 at first, then 900");
+  AddSecondsFlag(parser, "--max-wait", 1, options.max_wait,
+                 "Give up on a job that only waits, as for workers or disk, "
+                 "this long; by default never");
 }
 
 ProgressObserver ShowOn(ProgressBar& bar) {

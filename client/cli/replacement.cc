@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <ranges>
 #include <set>
@@ -62,9 +61,10 @@ void RemoveEmptyFoldersOf(const Inventory& files, const Path& root) {
 // come.
 std::vector<std::string> OrderOfArrival(const Inventory& files) {
   std::vector<std::string> names;
-  for (const auto& [name, checksum] : files) names.push_back(name);
-  std::ranges::stable_partition(
-      names, [](const std::string& name) { return name != kResultsFileName; });
+  for (const auto& [name, checksum] : files) {
+    if (name != kResultsFileName) names.push_back(name);
+  }
+  if (files.contains(kResultsFileName)) names.emplace_back(kResultsFileName);
   return names;
 }
 

@@ -113,10 +113,16 @@ TEST_F(CommandLineTest, AJobCanBeLeftAndFetchedLater) {
   StartCoordinator();
   setenv("DOCDYN_COORDINATOR", address_.c_str(), 1);
   ASSERT_EQ(Docdyn({"run", "in.jsonl", "--detach"}), 0) << output_;
-  const std::string job(absl::StripAsciiWhitespace(output_));
+  const std::string job(
+      absl::StripAsciiWhitespace(output_.substr(output_.rfind("jobs/"))));
   const auto worker = StartWorker();
   EXPECT_EQ(Docdyn({"jobs", "watch", job}), 0) << output_;
   EXPECT_EQ(Docdyn({"jobs", "fetch", job, "--out", "remote"}), 0) << output_;
+  home_.Write("mine/report.html", "mine");
+  EXPECT_EQ(Docdyn({"jobs", "fetch", job, "--out", "mine", "--overwrite"}), 1);
+  EXPECT_EQ(*ReadFile(At("mine/report.html")), "mine");
+  EXPECT_EQ(Docdyn({"jobs", "fetch", job, "--out", "remote", "--overwrite"}),
+            0);
   EXPECT_EQ(Docdyn({"jobs", "cancel", job}), 0);
   EXPECT_THAT(output_, HasSubstr("succeeded"));
   EXPECT_EQ(Docdyn({"jobs", "list"}), 0);
