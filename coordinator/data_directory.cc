@@ -114,7 +114,7 @@ absl::StatusOr<DataDirectory> DataDirectory::Open(const Path& path) {
     RETURN_IF_ERROR(CheckUnused(path));
   }
   ASSIGN_OR_RETURN(File lock, File::Open(format, O_RDWR | O_CREAT));
-  const absl::Status locked = lock.Lock();
+  absl::Status locked = lock.Lock();
   if (absl::IsAborted(locked)) return locked;
   // On SMB a lock keeps out even this process's other descriptors.
   ASSIGN_OR_RETURN(const uint64_t size, lock.Size());

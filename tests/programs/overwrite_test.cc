@@ -107,6 +107,7 @@ TEST_F(OverwriteTest, AFolderEmptiedByHandNeedsNoFlag) {
 
 TEST_F(OverwriteTest, SparesWhatTheCommandReads) {
   home_.Write("list.csv", "path\nout/timeline.tsv\n");
+  home_.Write("t.txt", "(a:1,b:1);\n");
   create_symlink(At("out/timeline.tsv"), At("link.txt"));
   for (const char* command :
        {"run out/report.html --input-format text --out out",
@@ -115,8 +116,7 @@ TEST_F(OverwriteTest, SparesWhatTheCommandReads) {
         "export svg out/results.h5 --out out/results.h5",
         "model out/trees --out out/trees/fire.nwk",
         "distances out/trees --out out/trees/fire.nwk",
-        "report out --cluster fire --input out/trees --out "
-        "out/trees/fire.nwk"}) {
+        "report out --cluster fire --input t.txt --out t.txt"}) {
     ExpectRefusal(absl::StrCat(command, " --overwrite"), "is an input");
   }
   home_.Write("in/report.html", "the only copy");
