@@ -17,9 +17,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "core/base/message.h"
+#include "core/document/calendar.h"
 #include "core/document/time_fields.h"
 
 namespace docdyn {
@@ -55,6 +57,38 @@ std::string PlainText(const icu::UnicodeString& text) {
   }
   std::string bytes;
   return plain.toUTF8String(bytes);
+}
+
+// Rewrites an East Asian clock, such as "午後3時30分", as "3:30 pm".
+std::string WithWesternClock(std::string text) {
+  if (absl::StrReplaceAll({{"上午", " "}, {"午前", " "}, {"오전", " "}},
+                          &text) > 0) {
+    text += " am";
+  } else if (absl::StrReplaceAll({{"下午", " "}, {"午後", " "}, {"오후", " "}},
+                                 &text) > 0) {
+    text += " pm";
+  }
+  const int units = absl::StrReplaceAll({{"時", ":"},
+                                         {"时", ":"},
+                                         {"시 ", ":"},
+                                         {"分", ":"},
+                                         {"분 ", ":"},
+                                         {"분", ":"},
+                                         {"秒", ":"},
+                                         {"초", ":"}},
+                                        &text);
+  if (units > 0) text.erase(text.rfind(':'), 1);
+  return text;
+}
+
+// Thailand counts its years from 543 BC.
+std::string WithGregorianYear(absl::string_view rest) {
+  const size_t at = rest.find("25");
+  std::string text(rest);
+  if (at < rest.size() && LeadingDigits(rest.substr(at)).size() == 4) {
+    text.replace(at, 4, absl::StrCat(ValueOfDigits(rest.substr(at, 4)) - 543));
+  }
+  return text;
 }
 
 class DateWords {
@@ -131,6 +165,10 @@ const DateWords& WordsOfLocale(absl::string_view locale) {
     // "de-AT" inherits what it lacks from "de".
     std::string name = entry->first.substr(0, entry->first.find('.'));
     std::ranges::replace(name, '-', '_');
+    // ICU keeps both written forms of Norwegian under "no".
+    if (name.substr(0, name.find('_')) == "nb" ||
+        name.substr(0, name.find('_')) == "nn")
+      name = "no";
     for (size_t end = name.size(); end != std::string::npos && end > 0;
          end = name.rfind('_', end - 1)) {
       entry->second.Learn(name.substr(0, end), /*with_abbreviations=*/true);
@@ -187,6 +225,8 @@ std::optional<absl::StatusOr<std::string>> Translate(absl::string_view text,
     const size_t month = meanings.begin()->first - 1;
     absl::StrAppend(&english, kEnglish.substr(3 * month, 3));
     text.remove_prefix(name.size());
+    if (meanings.begin()->second == "th")
+      return english + WithGregorianYear(text);
     has_month = true;
   }
   if (!has_month) return std::nullopt;
@@ -209,12 +249,13 @@ std::optional<absl::StatusOr<std::string>> TranslateAfterWeekday(
 }  // namespace
 
 std::string PlainDateText(absl::string_view text) {
-  if (std::ranges::all_of(text, absl::ascii_isascii)) {
-    return absl::AsciiStrToLower(text);
-  }
-  return std::string(
-      absl::StripAsciiWhitespace(PlainText(icu::UnicodeString::fromUTF8(
-          {text.data(), static_cast<int32_t>(text.size())}))));
+  const std::string plain =
+      std::ranges::all_of(text, absl::ascii_isascii)
+          ? absl::AsciiStrToLower(text)
+          : WithWesternClock(PlainText(icu::UnicodeString::fromUTF8(
+                {text.data(), static_cast<int32_t>(text.size())})));
+  return absl::StrReplaceAll(absl::StripAsciiWhitespace(plain),
+                             {{"a. m.", "am"}, {"p. m.", "pm"}});
 }
 
 std::vector<std::string> CalendarNames(const std::string& locale,

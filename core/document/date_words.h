@@ -18,7 +18,7 @@ namespace docdyn {
 inline constexpr absl::string_view kWidespreadLanguages =
     "af ar ar_SY be bg bn ca cs cy da de de_AT el es et eu fa fi fr ga gl he "
     "hi hr hu "
-    "id is it lt lv ms nb nl no pl pt ro ru sk sl sq sr sr_Latn sv sw th tr uk "
+    "id is it lt lv ms nl no pl pt ro ru sk sl sq sr sr_Latn sv sw th tr uk "
     "ur vi";
 
 // `text` in lower case, with ASCII's digits, dashes and spaces.

@@ -156,6 +156,40 @@ std::optional<Timestamp> ParseNamedYears(absl::string_view text) {
   return is_bc ? Years(1 - *year, 1 - *year) : Years(*year, *year);
 }
 
+// "early 16th century" or "mid-1520s". The three parts overlap, as usage does.
+std::optional<Timestamp> ParsePartOfYears(absl::string_view text) {
+  int tenths_before = 0;
+  if (TakeStart(text, {"mid-", "mid "})) {
+    tenths_before = 3;
+  } else if (TakeStart(text, {"late "})) {
+    tenths_before = 6;
+  } else if (!TakeStart(text, {"early "})) {
+    return std::nullopt;
+  }
+  const std::optional<Timestamp> whole = ParseNamedYears(text);
+  if (!whole || whole->extent != Timestamp::Extent::kRange) return std::nullopt;
+  const auto first = static_cast<int>(LocalStart(*whole).year());
+  const int tenth =
+      static_cast<int>(LocalTime(whole->end()).year() - first) / 10;
+  return Years(first + tenths_before * tenth,
+               first + (tenths_before + 4) * tenth - 1);
+}
+
+// "11 february 1731/32", from when the year began on 25 March.
+std::optional<Timestamp> ParseDualDate(absl::string_view text) {
+  const size_t slash = text.find('/');
+  if (slash == absl::string_view::npos || slash <= 4) return std::nullopt;
+  const std::optional<int> year = NumberIn(text.substr(slash - 4, 4), 4, 4);
+  if (!year || *year > 1752 || !NumberIn(text.substr(slash + 1), 1, 2) ||
+      !absl::EndsWith(absl::StrCat(*year + 1), text.substr(slash + 1))) {
+    return std::nullopt;
+  }
+  const Reading day = ParseSingleTime(
+      absl::StrCat(text.substr(0, slash - 4), *year + 1), DateOrder::kUnknown);
+  if (!day.ok() || LocalStart(*day).month() > 3) return std::nullopt;
+  return *day;
+}
+
 // Takes the words and marks of a guess, and returns EDTF's mark for them.
 char TakeGuess(absl::string_view& text) {
   const bool is_both = TakeEnd(text, {"%"});
@@ -173,12 +207,16 @@ char TakeGuess(absl::string_view& text) {
 
 // Anything that can be one end of a range.
 Reading ParseBound(absl::string_view text, DateOrder order) {
+  // Catalogues write the 1850s as "185?".
+  if (text.size() == 4 && text[0] == '1' && text[3] == '?') {
+    return OrUnread(ParseNamedYears(absl::StrCat(text.substr(0, 3), "x")));
+  }
   const char guess = TakeGuess(text);
   TakeEnd(text, {"-xx-xx", "-xx", "-00-00", "-00"}) ||
       TakeStart(text, {"xx.xx.", "xx.", "00.00.", "00/00/"});
   Reading time = ParseSingleTime(text, order);
-  for (const auto parse :
-       {ParseYearAndTwoDigits, ParsePartOfYear, ParseNamedYears}) {
+  for (const auto parse : {ParseYearAndTwoDigits, ParsePartOfYear,
+                           ParseNamedYears, ParsePartOfYears, ParseDualDate}) {
     if (!IsUnread(time)) break;
     if (const std::optional<Timestamp> period = parse(text)) time = *period;
   }

@@ -20,6 +20,8 @@ constexpr absl::string_view kMonths[] = {
 constexpr absl::string_view kWeekdays[] = {"monday",   "tuesday", "wednesday",
                                            "thursday", "friday",  "saturday",
                                            "sunday"};
+constexpr absl::string_view kRomanMonths[] = {
+    "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"};
 constexpr absl::string_view kOrdinals[] = {"st", "nd", "rd", "th"};
 constexpr absl::string_view kFillers[] = {"of", "at", "on", "the"};
 // Minutes east of UTC. Those of RFC 2822, and others with one usual meaning.
@@ -217,13 +219,23 @@ class TimeScanner {
     return true;
   }
 
+  // A Roman numeral is a month between a day and a year, as in "4.III.1850".
+  int MonthOf(absl::string_view word) const {
+    const auto* roman = std::ranges::find(kRomanMonths, word);
+    if (roman == std::end(kRomanMonths)) return EnglishMonth(word);
+    const bool is_between = fields_.date.size() == 1 &&
+                            fields_.date[0].digits <= 2 && rest_.size() >= 5 &&
+                            IsDigits(rest_.substr(rest_.size() - 4));
+    return is_between ? static_cast<int>(roman - kRomanMonths) + 1 : 0;
+  }
+
   bool ScanWord() {
     const std::string word =
         absl::AsciiStrToLower(TakeWhile(absl::ascii_isalpha));
     if (word == "t") {
       return !rest_.empty() && absl::ascii_isdigit(rest_[0]) && ScanClock();
     }
-    if (const int month = EnglishMonth(word); month != 0) {
+    if (const int month = MonthOf(word); month != 0) {
       fields_.numbers_before_month = fields_.date.size();
       mark_ = '\0';
       return std::exchange(fields_.named_month, month) == 0;

@@ -106,6 +106,8 @@ std::optional<Timestamp> AsSpreadsheetDays(double days) {
 
 bool IsNumeral(absl::string_view text) {
   const auto [whole, fraction] = SplitNumeral(absl::StripPrefix(text, "-"));
+  // "03.2024" is a month.
+  if (whole.size() <= 2 && fraction.size() == 4 && whole != "0") return false;
   return IsDigits(whole) && !absl::EndsWith(text, ".") &&
          (fraction.empty() || IsDigits(fraction));
 }

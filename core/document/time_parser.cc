@@ -66,7 +66,10 @@ absl::StatusOr<Timestamp> ParseTimestamp(absl::string_view text,
   const std::string plain = PlainDateText(text);
   if (locale.empty()) {
     time = ParsePeriod(plain, order);
-    if (!absl::IsInvalidArgument(time.status())) return Explained(time, text);
+    if (!absl::IsInvalidArgument(time.status()) &&
+        !absl::IsOutOfRange(time.status())) {
+      return Explained(time, text);
+    }
   }
   ASSIGN_OR_RETURN(const std::string english, InEnglish(plain, locale));
   return Explained(ParsePeriod(english, order), text);

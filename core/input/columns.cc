@@ -147,6 +147,9 @@ void Columns::FindRivals(absl::Span<const std::string> keys,
     }
     if (is_open(Field::kId) && IsUsualName(Field::kId, keys[i])) id_rival_ = i;
   }
+  if (const std::optional<size_t> path = Find(Field::kPath)) {
+    path_is_guessed_ = is_open(Field::kPath) && keys[*path] != "path";
+  }
   if (const std::optional<size_t> time = Find(Field::kTime);
       time && is_open(Field::kTime) && IsListed(kStorageTimes, keys[*time])) {
     year_rival_ = FindListed(" year publicationyear pubyear ", keys);

@@ -49,6 +49,10 @@ class Columns {
   // A "year" beside a time such as "created_at", which may be the row's own.
   std::optional<size_t> year_rival() const { return year_rival_; }
 
+  // Whether the path is under neither its own name nor one that the options
+  // give.
+  bool path_is_guessed() const { return path_is_guessed_; }
+
   // The options' ignored columns that are here, by their places in that list.
   absl::Span<const size_t> ignored() const { return ignored_; }
 
@@ -73,6 +77,7 @@ class Columns {
   std::vector<TextRival> text_rivals_;
   std::optional<size_t> id_rival_;
   std::optional<size_t> year_rival_;
+  bool path_is_guessed_ = false;
   std::vector<size_t> ignored_;
   std::vector<std::pair<size_t, std::string>> extras_;
   absl::Status status_;

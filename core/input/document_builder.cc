@@ -166,12 +166,9 @@ absl::Status DocumentBuilder::Fill(const Record& record, Document& document) {
 
 // Beside a text, a "filename" is mostly where a crawler saved the whole row.
 bool DocumentBuilder::OpensPath(const Record& record) const {
-  const std::optional<size_t> place = columns_->Find(Field::kPath);
-  return place &&
-         (!saw_text_column_ ||
-          !options_.columns[static_cast<size_t>(Field::kPath)].empty() ||
-          IsOwnName(record.cells[*place].name, Field::kPath) ||
-          absl::EndsWithIgnoreCase(ValueAt(record, place), ".txt"));
+  return columns_->Find(Field::kPath) &&
+         (!saw_text_column_ || !columns_->path_is_guessed() ||
+          absl::EndsWithIgnoreCase(Value(record, Field::kPath), ".txt"));
 }
 
 // The column with this row's whole text: that at `place`, or a rival.

@@ -54,6 +54,9 @@ void InputSurvey::AddColumns(absl::Span<const std::string> names,
     if (place && taken.size() < kMostNames) taken.insert(names[*place]);
   };
   for (size_t field = 0; field < kFieldNames.size(); ++field) {
+    if (static_cast<Field>(field) == Field::kPath &&
+        columns.path_is_guessed() && columns.Find(Field::kText))
+      continue;
     take(static_cast<Field>(field), columns.Find(static_cast<Field>(field)));
   }
   for (const size_t place : columns.date()) take(Field::kTime, place);

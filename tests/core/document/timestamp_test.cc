@@ -59,7 +59,7 @@ TEST(TimestampTest, KeepsCoarsePrecision) {
                  "Apr. 18, 2002", "Thursday 18th of April 2002", "18/04/2002",
                  "4/18/2002", "2002年4月18日", "2002-Apr-18", "20020418.0"},
                 "2002-04-18");
-  ExpectAllRead({"2002-04", "April 2002", "4/2002"}, "2002-04");
+  ExpectAllRead({"2002-04", "April 2002", "4/2002", "04.2002"}, "2002-04");
   ExpectAllRead({"2002", "2002.0"}, "2002");
   ExpectAllRead({"850"}, "0850");
 }
@@ -71,6 +71,11 @@ TEST(TimestampTest, ReadsRanges) {
       "1520/1540");
   ExpectAllRead({"152X", "152u", "152-", "1520s", "1520's"}, "1520/1529");
   ExpectAllRead({"15XX", "1500s"}, "1500/1599");
+  ExpectAllRead({"185?", "[185-]"}, "1850/1859");
+  ExpectAllRead({"early 16th century"}, "1500/1539");
+  ExpectAllRead({"mid-1520s"}, "1523/1526");
+  ExpectAllRead({"11 February 1731/32", "11 Feb. 1731/2", "11.II.1732"},
+                "1732-02-11");
   ExpectAllRead({"16th century"}, "1500/1600");
   ExpectAllRead({"1920-21", "1920/21"}, "1920/1921");
   ExpectAllRead(
@@ -144,6 +149,12 @@ TEST(TimestampTest, ReadsMonthsInOtherLanguages) {
        "5 maaliskuuta 2024", "2024. március 5.", "٥ مارس ٢٠٢٤", "5 मार्च 2024",
        "5 tháng 3, 2024", "5 Mart 2024", "２０２４年３月５日", "5 մարտի 2024"},
       "2024-03-05");
+  ExpectAllRead(
+      {"2024年3月5日 午後3時30分", "2024年3月5日 15时30分00秒",
+       "2024년 3월 5일 오후 3시 30분", "5 de marzo de 2024, 3:30 p. m."},
+      "2024-03-05T15:30:00Z");
+  ExpectAllRead({"25 มีนาคม 2567"}, "2024-03-25");
+  ExpectAllRead({"15 Awst 2024"}, "2024-08-15");
   ExpectAllRead({"1er févr. 2024"}, "2024-02-01");
   EXPECT_ERROR(ParseTimestamp("5 listopada 2024"), kInvalidArgument,
                "--locale hr or --locale pl");
