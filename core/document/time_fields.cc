@@ -48,6 +48,32 @@ int FindName(absl::Span<const absl::string_view> names,
   return 0;
 }
 
+// A shortcut for the commonest forms: "2002-04-18", and any "T16:22:00" and
+// "Z".
+std::optional<TimeFields> ScanPlainIso(absl::string_view text) {
+  constexpr absl::string_view kShape = "0000-00-00T00:00:00Z";
+  if (text.size() != 10 && text.size() != 19 && text.size() != 20)
+    return std::nullopt;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const bool fits = kShape[i] == '0'
+                          ? absl::ascii_isdigit(text[i])
+                          : text[i] == kShape[i] || (i == 10 && text[i] == ' ');
+    if (!fits) return std::nullopt;
+  }
+  const auto pair_at = [&](size_t at) {
+    return 10 * (text[at] - '0') + text[at + 1] - '0';
+  };
+  TimeFields fields = {.date = {{100 * pair_at(0) + pair_at(2), 4},
+                                {pair_at(5), 2, '-'},
+                                {pair_at(8), 2, '-'}}};
+  if (text.size() == 10) return fields;
+  if (pair_at(11) > 23 || pair_at(14) > 59 || pair_at(17) > 59)
+    return std::nullopt;
+  fields.clock =
+      absl::Seconds(3600 * pair_at(11) + 60 * pair_at(14) + pair_at(17));
+  return fields;
+}
+
 // Each Scan method consumes a part of the text, and says whether it made sense.
 class TimeScanner {
  public:
@@ -286,6 +312,8 @@ class TimeScanner {
 int EnglishMonth(absl::string_view word) { return FindName(kMonths, word); }
 
 std::optional<TimeFields> ScanTimeFields(absl::string_view text) {
+  std::optional<TimeFields> fields = ScanPlainIso(text);
+  if (fields) return fields;
   return TimeScanner(text).Scan();
 }
 

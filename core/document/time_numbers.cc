@@ -76,6 +76,12 @@ bool IsExtremeCount(int64_t value) {
 }
 
 std::optional<Timestamp> AsCount(absl::string_view numeral, size_t place) {
+  if (int64_t count = 0; absl::SimpleAtoi(numeral, &count)) {
+    const int64_t per_second = kPerSecond[place];
+    return Timestamp{
+        absl::FromUnixSeconds(count / per_second) +
+        absl::Nanoseconds(count % per_second * (kPerSecond[3] / per_second))};
+  }
   absl::Duration elapsed;
   if (!absl::ParseDuration(absl::StrCat(numeral, kUnitSymbols[place]),
                            &elapsed)) {

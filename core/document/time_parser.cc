@@ -60,9 +60,8 @@ absl::StatusOr<Timestamp> ParseTimestamp(absl::string_view text,
   text = absl::StripAsciiWhitespace(text);
   if (IsNumeral(text)) return ParseLoneNumeral(text);
   absl::StatusOr<Timestamp> time = ParseSingleTime(text, order);
-  if ((time.ok() && locale.empty()) || text.size() > kLongestTime) {
-    return Explained(time, text);
-  }
+  if (time.ok() && locale.empty()) return time;
+  if (text.size() > kLongestTime) return Explained(time, text);
   const std::string plain = PlainDateText(text);
   if (locale.empty()) {
     time = ParsePeriod(plain, order);

@@ -1,7 +1,9 @@
 #include "core/input/document_sink.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/digest.h"
 #include "core/base/message.h"
@@ -23,8 +25,10 @@ absl::Status DocumentSink::Add(Document document) {
     return absl::InvalidArgumentError(
         absl::StrCat(document.origin, ": the file's name is not valid UTF-8"));
   }
-  document.cluster = Compose(document.cluster);
-  document.group = Compose(document.group);
+  for (std::string* label : {&document.cluster, &document.group}) {
+    if (!std::ranges::all_of(*label, absl::ascii_isascii))
+      *label = Compose(*label);
+  }
   if (document.metadata.id.empty()) document.metadata.id = MakeId(document);
   if (const absl::Status status = CheckLimits(document); !status.ok()) {
     return {status.code(),

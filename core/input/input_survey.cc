@@ -91,7 +91,7 @@ bool InputSurvey::AdmitLabel(Document& document) {
     return false;
   }
   ++labelled_;
-  if (label == last_label_) return true;
+  if (spellings_.contains(label)) return true;
   const std::string& spelling =
       spelling_of_key_.try_emplace(KeyOfLabel(label), label).first->second;
   if (spelling != label && Compose(spelling) != Compose(label)) {
@@ -100,7 +100,8 @@ bool InputSurvey::AdmitLabel(Document& document) {
         "--exact-labels keeps them apart",
         document.origin);
   }
-  last_label_ = label = spelling;
+  spellings_.insert(spelling);
+  label = spelling;
   return true;
 }
 

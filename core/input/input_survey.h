@@ -58,8 +58,10 @@ class InputSurvey {
   std::vector<bool> ignored_was_seen_;
   std::map<std::string, Tally, std::less<>> notes_;
 
+  // The first spelling of each label, by what is compared of it; and all those
+  // spellings, which most rows repeat.
   absl::flat_hash_map<std::string, std::string> spelling_of_key_;
-  std::string last_label_;  // Needs no change. Most rows repeat it.
+  absl::flat_hash_set<std::string> spellings_;
   size_t labelled_ = 0;
   size_t unclustered_ = 0;
   Tally unlabelled_;

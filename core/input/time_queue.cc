@@ -13,6 +13,7 @@ namespace docdyn {
 namespace {
 
 // A unit is settled by this much of a file. The rest must bear it out.
+constexpr size_t kSampleRows = 2000;
 constexpr size_t kSampleBytes = 8'000'000;
 // Nothing but a day past the 12th settles the order of day and month.
 constexpr size_t kMaxHeldBytes = 256'000'000;
@@ -26,12 +27,14 @@ bool ContradictsYear(const Timestamp& time, absl::string_view written_year) {
 
 }  // namespace
 
-absl::Status TimeQueue::Add(Entry entry) {
+absl::Status TimeQueue::Add(Entry&& entry) {
   if (first_origin_.empty()) first_origin_ = entry.document.origin;
   RETURN_IF_ERROR(
       WithContext(times_.Observe(entry.written), entry.document.origin));
   RETURN_IF_ERROR(EmitOrHold(std::move(entry)));
-  if (held_bytes_ > kSampleBytes) RETURN_IF_ERROR(Settle());
+  if (held_bytes_ > kSampleBytes || held_.size() > kSampleRows) {
+    RETURN_IF_ERROR(Settle());
+  }
   RETURN_IF_ERROR(EmitSettled());
   return held_bytes_ > kMaxHeldBytes ? AskAboutFirst() : absl::OkStatus();
 }
@@ -43,7 +46,7 @@ absl::Status TimeQueue::Finish() {
   return WithContext(times_.Verify(), first_origin_ + " and after");
 }
 
-absl::Status TimeQueue::EmitOrHold(Entry entry) {
+absl::Status TimeQueue::EmitOrHold(Entry&& entry) {
   Document& document = entry.document;
   const absl::StatusOr<std::optional<Timestamp>> time =
       times_.Interpret(entry.written);

@@ -25,19 +25,19 @@ class TimeQueue {
     std::string year;
     std::string question;
   };
-  using EmitFn = absl::FunctionRef<absl::Status(Document)>;
+  using EmitFn = absl::FunctionRef<absl::Status(Document&&)>;
 
   // The arguments must outlive the queue.
   TimeQueue(const InputOptions& options, EmitFn emit)
       : times_(options), emit_(emit) {}
 
-  absl::Status Add(Entry entry);
+  absl::Status Add(Entry&& entry);
 
   // Fails if a time is still open, or the rows disagree on how to read them.
   absl::Status Finish();
 
  private:
-  absl::Status EmitOrHold(Entry entry);
+  absl::Status EmitOrHold(Entry&& entry);
   absl::Status Settle();
   absl::Status EmitSettled();
   absl::Status AskAboutFirst() const;

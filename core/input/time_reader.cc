@@ -78,6 +78,8 @@ bool IsMissing(absl::string_view cell) {
       "xxxx",
       "invalid date",
       "-9223372036854775808"};  // NumPy's missing time, as a number.
+  if (cell.empty()) return true;
+  if (cell[0] >= '1' && cell[0] <= '9') return false;
   return std::ranges::any_of(kWords, [&](absl::string_view word) {
     return cell.size() == word.size() && absl::EqualsIgnoreCase(cell, word);
   });
