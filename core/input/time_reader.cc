@@ -27,6 +27,12 @@ absl::string_view BareClock(absl::string_view time) {
   return time.size() <= 6 && IsDigits(time) ? time : "";
 }
 
+// Whether a cell beside a date is a number too long for a clock.
+bool IsWholeTimeNumeral(absl::string_view time) {
+  return LeadingDigits(absl::StripPrefix(time, "-")).size() > 6 &&
+         IsNumeral(time);
+}
+
 // The clock of a time that a spreadsheet or R put on its day zero; or empty.
 std::string ClockOnDayZero(const Timestamp& time) {
   constexpr absl::CivilDay kZeros[] = {
@@ -102,14 +108,12 @@ absl::Status TimeReader::Observe(const WrittenTime& written) {
   const absl::string_view clock = BareClock(written.time);
   widest_clock_ = std::max(widest_clock_, clock.size() + clock.size() % 2);
   // A whole time beside a date replaces it.
-  if (clock.empty() && LeadingDigits(written.time).size() > 6) {
+  RETURN_IF_ERROR(ObserveCell(IsWholeTimeNumeral(written.time) ? written.time
+                                                               : written.date));
+  // One with a four-digit year shows its order, unless that is a day zero's.
+  if (written.time.size() > sizeof("10.05.30 pm") && !IsNumeral(written.time) &&
+      !absl::StrContains(written.time, "1899")) {
     RETURN_IF_ERROR(ObserveCell(written.time));
-  } else {
-    RETURN_IF_ERROR(ObserveCell(written.date));
-    if (written.time.size() > sizeof("10.05.30 pm") &&
-        !absl::StrContains(written.time, "1899")) {
-      RETURN_IF_ERROR(ObserveCell(written.time));
-    }
   }
   RETURN_IF_ERROR(ObserveCell(written.not_before));
   return ObserveCell(written.not_after);
@@ -265,12 +269,13 @@ TimeReader::MaybeTime TimeReader::JoinDateAndTime(
     if (clock.size() == 2) clock += "00";
     return AtClock(written, clock);
   }
+  if (IsWholeTimeNumeral(written.time)) return ParseCell(written.time);
   // pandas writes a time of day as a duration.
   const absl::string_view clock = absl::StripPrefix(written.time, "0 days ");
-  if (ParseSingleTime(absl::StrCat("2000-01-01 ", clock), {}).ok()) {
+  if (IsNumeral(clock) ||
+      ParseSingleTime(absl::StrCat("2000-01-01 ", clock), {}).ok()) {
     return AtClock(written, clock);
   }
-  // A day zero shows which of its numbers is the month, whatever the others do.
   if (const auto dummy = ParseSingleTime(clock, {}); dummy.ok()) {
     const std::string own_clock = ClockOnDayZero(*dummy);
     if (!own_clock.empty()) return AtClock(written, own_clock);

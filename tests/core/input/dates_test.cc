@@ -137,8 +137,8 @@ TEST(ClocksTest, ReadsWhatProgramsMakeOfAClock) {
                 ElementsAre("2024-03-04T09:30:00Z"))
         << row;
   }
-  for (const char* row :
-       {"2024-03-04|morning", "2024-03-04|975", "2024-03-04 17:00|09:30"}) {
+  for (const char* row : {"2024-03-04|morning", "2024-03-04|975",
+                          "2024-03-04|0.395833", "2024-03-04 17:00|09:30"}) {
     EXPECT_THAT(TimesOf("date|time", {row}), Says("--ignore-column time"));
     EXPECT_THAT(TimesOf("date|time", {row}, {.ignored_columns = {"time"}}),
                 Says("2024-03-04"));
