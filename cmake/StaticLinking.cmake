@@ -23,4 +23,9 @@ set_target_properties(LibXml2::LibXml2 PROPERTIES
   IMPORTED_LOCATION ${LIBXML2_ARCHIVE}
   INTERFACE_LINK_LIBRARIES "ICU::uc;ZLIB::ZLIB;${LZMA_ARCHIVE}")
 
+# Only tracing uses this part of ICU, and little of it.
+find_library(ICU_I18N_ARCHIVE libicui18n.a REQUIRED)
+set_target_properties(ICU::i18n PROPERTIES IMPORTED_LOCATION ${ICU_I18N_ARCHIVE}
+  IMPORTED_LOCATION_RELEASE ${ICU_I18N_ARCHIVE} INTERFACE_LINK_LIBRARIES ICU::uc)
+
 add_link_options(LINKER:--as-needed)

@@ -7,7 +7,7 @@ enable_language(C) # FindHDF5 compiles a C probe.
 find_dependency(absl CONFIG)
 find_dependency(HDF5 COMPONENTS C)
 find_dependency(hwy CONFIG)
-find_dependency(ICU COMPONENTS uc data)
+find_dependency(ICU COMPONENTS i18n uc data)
 find_dependency(LibXml2)
 find_dependency(OpenSSL)
 find_dependency(Protobuf)

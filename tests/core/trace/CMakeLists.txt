@@ -1,0 +1,2 @@
+docdyn_test(trace SOURCES facts_test.cc figures_test.cc passages_test.cc
+            LIBRARIES docdyn::trace)
