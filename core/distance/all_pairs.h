@@ -3,14 +3,17 @@
 
 #include <cstddef>
 
+#include "absl/status/statusor.h"
+#include "core/base/progress.h"
 #include "core/distance/matrix.h"
 #include "core/text/token_corpus.h"
 
 namespace docdyn {
 
 // The exact word edit distance between every two of `texts`, in their order,
-// on the calling thread. TilePlan divides the same work among threads and
-// machines.
+// on AvailableThreads(). TilePlan divides the same work among machines.
+absl::StatusOr<DistanceMatrix> AllPairsDistances(const TokenCorpus& texts,
+                                                 const ProgressFn& progress);
 DistanceMatrix AllPairsDistances(const TokenCorpus& texts);
 
 // About how many seconds of one core that takes, for unrelated texts that have

@@ -4,6 +4,7 @@
 #include <random>
 #include <vector>
 
+#include "core/base/parallel.h"
 #include "tests/core/distance/checks.h"
 #include "tests/core/distance/sample_texts.h"
 #include "tests/support/support.h"
@@ -40,6 +41,21 @@ TEST(AllPairsTest, SizesAroundTheEdgeOfAPanel) {
   for (const size_t count : {511, 512, 513, 1030}) {
     ExpectNaiveMatrix(SampleTexts(count, 60).Unrelated(count, 8, 40), 17);
   }
+}
+
+TEST(AllPairsTest, ThreadsShareTheWorkUntilItIsStopped) {
+  const TokenCorpus corpus = CorpusOf(SampleTexts(1, 60).Unrelated(1030, 8, 9));
+  const DistanceMatrix serial = AllPairsDistances(corpus);
+  WithThreads(2, [&] {
+    EXPECT_TRUE(SameMatrix(AllPairsDistances(corpus), serial));
+    int calls = 0;
+    const auto stop_second = [&](double /*fraction*/) {
+      return ++calls == 2 ? absl::CancelledError() : absl::OkStatus();
+    };
+    EXPECT_EQ(AllPairsDistances(corpus, stop_second).status(),
+              absl::CancelledError());
+    EXPECT_EQ(calls, 2);
+  });
 }
 
 TEST(AllPairsTest, AnyOrderWithDuplicatesAndEmptyTexts) {
