@@ -122,14 +122,6 @@ CLI::Option* FromEnvironment(CLI::Option* flag) {
   return flag->envname("DOCDYN_" + absl::AsciiStrToUpper(name));
 }
 
-CLI::Validator Accepting(
-    std::function<absl::Status(const std::string&)> check) {
-  return {[check = std::move(check)](std::string& value) {
-            return std::string(check(value).message());
-          },
-          ""};
-}
-
 CLI::Validator AddressValidator() {
   return Accepting(
       [](const std::string& text) { return Address::Parse(text).status(); });

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "rpc/accepting.h"
 #include "rpc/connection.h"
 
 namespace docdyn {
@@ -30,9 +31,6 @@ void OnTermination(std::function<void(int signal)> handler);
 
 // Lets DOCDYN_SOME_FLAG stand in for --some-flag.
 CLI::Option* FromEnvironment(CLI::Option* flag);
-
-// Accepts the values for which `check` is OK.
-CLI::Validator Accepting(std::function<absl::Status(const std::string&)> check);
 
 // Accepts HOST:PORT.
 CLI::Validator AddressValidator();

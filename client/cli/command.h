@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "client/cli/input_flags.h"
 #include "core/base/file.h"
 #include "core/input/read_documents.h"
 #include "core/text/tokenizer.h"
@@ -54,7 +55,6 @@ void AddDestinationFlags(CLI::App& parser, const std::string& description,
                          Destination& destination);
 void AddTokenizerFlag(CLI::App& parser, Tokenizer& tokenizer);
 void AddFitFlags(CLI::App& parser, FitOptions& options);
-void AddInputFlags(CLI::App& parser, InputOptions& options);
 
 }  // namespace docdyn::cli
 

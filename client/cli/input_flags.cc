@@ -1,14 +1,16 @@
+#include "client/cli/input_flags.h"
+
 #include <iostream>
 #include <map>
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "client/cli/command.h"
 #include "core/document/date_words.h"
 #include "core/document/time_format.h"
 #include "core/input/byte_stream.h"
 #include "core/input/columns.h"
 #include "core/input/time_reader.h"
+#include "rpc/accepting.h"
 
 namespace docdyn::cli {
 namespace {
