@@ -5,3 +5,6 @@ target_link_libraries(distance_sweep PRIVATE docdyn::distance hwy::hwy)
 add_executable(feed feed.cc)
 target_link_libraries(feed PRIVATE docdyn::client docdyn::coordinator
                                    docdyn::program docdyn::worker)
+
+add_executable(link_evidence link_evidence.cc)
+target_link_libraries(link_evidence PRIVATE docdyn::lineage)

@@ -1,5 +1,6 @@
 docdyn_library(distance
-  SOURCES all_pairs.cc distinct_texts.cc kernels.cc packed_rows.cc panel.cc
+  SOURCES all_pairs.cc distinct_texts.cc kernels.cc packed_rows.cc
+          pair_distance.cc panel.cc
           sliced_table.cc tile_assembly.cc tile_computer.cc tile_plan.cc
           transpose.cc upper_bound.cc
   PUBLIC docdyn::text
