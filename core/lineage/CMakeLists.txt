@@ -1,3 +1,4 @@
 docdyn_library(lineage
   SOURCES batches.cc links.cc nominator.cc parents.cc sources.cc subjects.cc
-  PUBLIC docdyn::distance docdyn::document)
+          support.cc
+  PUBLIC docdyn::document docdyn::tree)
