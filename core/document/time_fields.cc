@@ -134,8 +134,7 @@ class TimeScanner {
     const absl::string_view before = rest_;
     const absl::string_view digits = TakeDigits();
     const char mark = std::exchange(mark_, '\0');
-    if (absl::StartsWith(rest_, ":") &&
-        !(digits.size() == 4 && !DateIsWhole())) {
+    if (absl::StartsWith(rest_, ":") && (digits.size() != 4 || DateIsWhole())) {
       rest_ = before;
       return mark != '/' && ScanClock();
     }

@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "core/base/message.h"
 #include "core/text/normalize.h"
+#include "core/text/word_list.h"
 
 namespace docdyn {
 namespace {
@@ -55,27 +56,14 @@ bool HasKey(absl::Span<const std::string> names, absl::string_view key) {
   });
 }
 
-// Whether a list of keys between spaces has `key`.
-bool IsListed(absl::string_view list, absl::string_view key) {
-  if (key.empty()) return false;
-  for (size_t at = list.find(key); at != absl::string_view::npos;
-       at = list.find(key, at + 1)) {
-    if (at > 0 && list[at - 1] == ' ' &&
-        list.substr(at + key.size(), 1) == " ") {
-      return true;
-    }
-  }
-  return false;
-}
-
 bool IsUsualName(Field field, absl::string_view key) {
-  return IsListed(kUsualNames[static_cast<size_t>(field)], key);
+  return IsAmong(key, kUsualNames[static_cast<size_t>(field)]);
 }
 
 std::optional<size_t> FindListed(absl::string_view list,
                                  absl::Span<const std::string> keys) {
   for (size_t i = 0; i < keys.size(); ++i) {
-    if (IsListed(list, keys[i])) return i;
+    if (IsAmong(keys[i], list)) return i;
   }
   return std::nullopt;
 }
@@ -151,7 +139,7 @@ void Columns::FindRivals(absl::Span<const std::string> keys,
     path_is_guessed_ = is_open(Field::kPath) && keys[*path] != "path";
   }
   if (const std::optional<size_t> time = Find(Field::kTime);
-      time && is_open(Field::kTime) && IsListed(kStorageTimes, keys[*time])) {
+      time && is_open(Field::kTime) && IsAmong(keys[*time], kStorageTimes)) {
     year_rival_ = FindListed(" year publicationyear pubyear ", keys);
   }
 }
@@ -184,7 +172,7 @@ void Columns::Assign(size_t field, absl::Span<const std::string> names,
   std::vector<size_t> usual;
   for (size_t i = 0; i < keys.size(); ++i) {
     if (keys[i] == wanted) exact.push_back(i);
-    if (named.empty() && IsListed(kUsualNames[field], keys[i]) &&
+    if (named.empty() && IsAmong(keys[i], kUsualNames[field]) &&
         !HasKey(options.columns, keys[i])) {
       usual.push_back(i);
     }

@@ -33,11 +33,14 @@ bool IsWholeTimeNumeral(absl::string_view time) {
          IsNumeral(time);
 }
 
-// The clock of a time that a spreadsheet or R put on its day zero; or empty.
+// The clock of a time that a spreadsheet or database put on its day zero; or
+// empty.
 std::string ClockOnDayZero(const Timestamp& time) {
   constexpr absl::CivilDay kZeros[] = {
       absl::CivilDay(1899, 12, 30), absl::CivilDay(1899, 12, 31),
-      absl::CivilDay(1900), absl::CivilDay(1904), absl::CivilDay(1970)};
+      absl::CivilDay(1900),         absl::CivilDay(1904),
+      absl::CivilDay(1970),         absl::CivilDay(1),
+      absl::CivilDay(2000)};
   if (time.precision != Precision::kInstant ||
       std::ranges::count(kZeros, absl::CivilDay(LocalStart(time))) == 0) {
     return "";
@@ -269,7 +272,7 @@ TimeReader::MaybeTime TimeReader::JoinDateAndTime(
     if (clock.size() == 2) clock += "00";
     return AtClock(written, clock);
   }
-  if (IsWholeTimeNumeral(written.time)) return ParseCell(written.time);
+  if (IsWholeTimeNumeral(written.time)) return ParseWholeTime(written);
   // pandas writes a time of day as a duration.
   const absl::string_view clock = absl::StripPrefix(written.time, "0 days ");
   if (IsNumeral(clock) ||
@@ -280,9 +283,26 @@ TimeReader::MaybeTime TimeReader::JoinDateAndTime(
     const std::string own_clock = ClockOnDayZero(*dummy);
     if (!own_clock.empty()) return AtClock(written, own_clock);
   }
-  MaybeTime whole = ParseCell(written.time);
-  if (!absl::IsInvalidArgument(whole.status())) return whole;
-  return AtClock(written, clock);
+  return absl::IsInvalidArgument(ParseCell(written.time).status())
+             ? AtClock(written, clock)
+             : ParseWholeTime(written);
+}
+
+// One of the two may say when the row was stored.
+TimeReader::MaybeTime TimeReader::ParseWholeTime(
+    const WrittenTime& written) const {
+  constexpr absl::Duration kSlack = absl::Hours(48);
+  ASSIGN_OR_RETURN(const std::optional<Timestamp> time,
+                   ParseCell(written.time));
+  const absl::StatusOr<Timestamp> date = ParseTimestamp(written.date);
+  if (!time || !date.ok() ||
+      (time->begin() < date->end() + kSlack &&
+       date->begin() < time->end() + kSlack)) {
+    return time;
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      "the date ", Quoted(written.date), " and the time ", Quoted(written.time),
+      " are days apart; leave out one of their columns with --ignore-column"));
 }
 
 TimeReader::MaybeTime TimeReader::AtClock(const WrittenTime& written,

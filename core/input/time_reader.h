@@ -67,6 +67,7 @@ class TimeReader {
   absl::StatusOr<Timestamp> ParseWords(absl::string_view text) const;
   std::string Advice(absl::string_view text, const absl::Status& error) const;
   MaybeTime JoinDateAndTime(const WrittenTime& written) const;
+  MaybeTime ParseWholeTime(const WrittenTime& written) const;
   MaybeTime AtClock(const WrittenTime& written, absl::string_view clock) const;
 
   const InputOptions& options_;

@@ -145,6 +145,13 @@ TEST(ClocksTest, ReadsWhatProgramsMakeOfAClock) {
   }
 }
 
+TEST(ClocksTest, AWholeTimeMustAgreeWithItsDate) {
+  const Lines rows = {"1850-03-04|2024-03-15T10:00Z"};
+  EXPECT_THAT(TimesOf("date|time", rows), Says("--ignore-column"));
+  EXPECT_THAT(TimesOf("date|time", rows, {.ignored_columns = {"date"}}),
+              ElementsAre("2024-03-15T10:00:00Z"));
+}
+
 TEST(BoundsTest, DateADocumentThatHasNoTime) {
   EXPECT_THAT(
       TimesOf("date|notBefore|not_after",
