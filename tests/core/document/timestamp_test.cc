@@ -292,6 +292,28 @@ TEST(TimestampTest, AgreesWithAbseilOnRandomInstants) {
   }
 }
 
+TEST(TimestampTest, EveryPeriodSurvivesFormatting) {
+  std::vector<std::optional<Timestamp>> bounds = {std::nullopt};
+  for (const char* text :
+       {"-0043", "-0043-03-15", "0", "0005?", "1520-11", "1521~",
+        "1905-03-01T12:00-00:09:21", "2002-04-18-04:00",
+        "2002-04-18T22:00:00.5-04:00", "2002-04-19T10:00Z%", "9999-12-31"}) {
+    bounds.emplace_back(ParseTimestamp(text).value());
+  }
+  int periods = 0;
+  for (const auto& first : bounds) {
+    for (const auto& last : bounds) {
+      const std::optional<Timestamp> period = Between(first, last);
+      if (!period) continue;
+      ++periods;
+      EXPECT_LT(period->begin(), period->end());
+      const std::string text = FormatTimestamp(*period);
+      EXPECT_EQ(ParseTimestamp(text).value_or(Timestamp()), *period) << text;
+    }
+  }
+  EXPECT_GE(periods, 88);
+}
+
 TEST(TimestampTest, WhateverIsReadSurvivesFormatting) {
   const std::vector<std::string> parts = {
       "2002", "04", "18", "9",    "0",           "9999",       "-",    "-",
