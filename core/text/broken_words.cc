@@ -71,7 +71,7 @@ Joint FindJoint(absl::string_view head, absl::string_view gap,
   const UChar32 next = FirstCharacter(rest);
   if (!u_isalnum(next) && !IsLetterOrMark(next)) return Joint::kNone;
   const bool in_letters = IsLetterOrMark(last) && IsLetterOrMark(next);
-  const bool goes_on = in_letters && !(u_isupper(next) && !u_isupper(last));
+  const bool goes_on = in_letters && (!u_isupper(next) || u_isupper(last));
   const bool at_line_end = gap.find_first_of("\n\r\f\v") != gap.npos;
   if (sign == '=') {
     return at_line_end && goes_on ? Joint::kSeamless : Joint::kNone;
@@ -101,6 +101,7 @@ bool EndsAsBrokenWord(absl::string_view text) {
   if (text.empty()) return false;
   const UChar32 sign = TakeLastCharacter(text);
   if (text.empty() || !(IsTrueHyphen(sign) || IsBreakSign(sign))) return false;
+  if (text.size() > 1) absl::ConsumeSuffix(&text, ".");  // As in "U.S.-led".
   const UChar32 last = TakeLastCharacter(text);
   return u_isdigit(last) || IsLetterOrMark(last);
 }

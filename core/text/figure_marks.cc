@@ -45,13 +45,15 @@ int TakeDigits(absl::string_view& text) {
 // Whether a mark between `before` and `rest` stands where thousands are marked.
 bool GroupsThousands(absl::string_view before, absl::string_view rest) {
   constexpr int kMostDigits = 30;
-  UChar32 first = 0;
+  int leading = 0;
   UChar32 c = 0;
-  for (int i = 0; i < kMostDigits && !before.empty(); ++i, first = c) {
-    c = TakeLastCharacter(before);
+  for (absl::string_view start = before; !start.empty() && leading <= 3;
+       ++leading) {
+    c = TakeLastCharacter(start);
     if (!u_isdigit(c)) break;
   }
-  if (c == '.' || u_charDigitValue(first) == 0) return false;
+  if (c == '.' || leading > 3 || (leading == 1 && before.back() == '0'))
+    return false;
   // India groups all but the last three digits in twos.
   int digits = TakeDigits(rest);
   for (int i = 0; i < kMostDigits && digits == 2 && FirstCharacter(rest) == ',';

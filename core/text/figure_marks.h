@@ -12,7 +12,7 @@ namespace docdyn {
 
 // How a figure spells `mark` between two of its digits: "." for any decimal
 // mark, and "" for one that groups thousands. Nothing if the digits are of two
-// figures, as in "10-20". `before` is the word so far, as spelled.
+// figures, as in "10-20". `before` is the word so far.
 std::optional<absl::string_view> MarkWithinFigure(absl::string_view before,
                                                   absl::string_view mark,
                                                   absl::string_view rest);

@@ -32,8 +32,6 @@ constexpr absl::string_view kStyleElements =
     " a span b i u em strong font small big mark ins del abbr code tt wbr sub"
     " sup ruby rb hi c g ex am add expan supplied unclear choice corr reg"
     " subst ";
-constexpr absl::string_view kUnseenElements =
-    " script style noscript template svg rt rp teiheader ";
 
 // Runs libxml2's HTML parser, which mends whatever it is given, and builds no
 // tree.
@@ -66,11 +64,18 @@ class HtmlReader {
 
  private:
   static absl::string_view NameOf(const xmlChar* name) {
-    return reinterpret_cast<const char*>(name);
+    return absl::NullSafeStringView(reinterpret_cast<const char*>(name));
   }
 
-  static void OnStart(void* self, const xmlChar* name, const xmlChar**) {
-    static_cast<HtmlReader*>(self)->Start(NameOf(name));
+  static void OnStart(void* self, const xmlChar* name,
+                      const xmlChar** attributes) {
+    auto& reader = *static_cast<HtmlReader*>(self);
+    reader.Start(NameOf(name));
+    // TEI's <lb break="no"/> ends a line within a word.
+    for (; attributes != nullptr && *attributes != nullptr; attributes += 2) {
+      if (NameOf(attributes[0]) == "break" && NameOf(attributes[1]) == "no")
+        reader.text_.ContinueWord();
+    }
   }
 
   static void OnEnd(void* self, const xmlChar* name) {
@@ -141,8 +146,9 @@ std::optional<std::string> WithoutMarkup(absl::string_view text) {
 void TaggedText::AddTag(absl::string_view name, bool is_start) {
   if (IsAmong(name, kParagraphElements)) return BreakLines(2);
   if (IsAmong(name, kLineElements)) {
+    if (!is_start && name != "l" && name != "line") return;  // It was empty.
     // Two in a row are how old pages end a paragraph.
-    return BreakLines(is_start && name == "br" ? line_breaks_ + 1 : 1);
+    return BreakLines(name == "br" ? line_breaks_ + 1 : 1);
   }
   if (IsAmong(name, kStyleElements)) {
     // An exponent or a footnote's number is no further digit.

@@ -30,7 +30,9 @@ bool PlainText::MayChange(absl::string_view piece) {
     if (c == '<' || (c == ';' && has_ampersand)) return true;
     has_ampersand |= c == '&';
   }
-  return !absl::ascii_isalnum(piece.back()) && EndsAsBrokenWord(piece);
+  const char last = piece.back();
+  return (last == '-' || last == '=' || !absl::ascii_isascii(last)) &&
+         EndsAsBrokenWord(piece);
 }
 
 }  // namespace docdyn

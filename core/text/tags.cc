@@ -80,7 +80,7 @@ std::optional<Tag> ParseTag(absl::string_view text) {
   Tag tag = {.closes = absl::ConsumePrefix(&rest, "/")};
   tag.name = TakeElementName(rest);
   if (tag.name.empty() || rest.empty() ||
-      !(absl::ascii_isspace(rest[0]) || rest[0] == '/' || rest[0] == '>')) {
+      (!absl::ascii_isspace(rest[0]) && rest[0] != '/' && rest[0] != '>')) {
     return std::nullopt;
   }
   for (int count = 0; count < kMostAttributes; ++count) {
@@ -158,6 +158,8 @@ class MarkupFinder {
  private:
   bool IsMarkup(const Tag& tag) const {
     const bool is_closed = tag.closes || closed_.contains(tag.name);
+    // Left open, a mere mention of one would hide the rest of the text.
+    if (!is_closed && IsAmong(tag.name, kUnseenElements)) return false;
     if (tag.bare_attributes == 0) {
       return is_closed || tag.valued_attributes > 0 ||
              IsAmong(tag.name, kOftenOpen);

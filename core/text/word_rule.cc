@@ -118,7 +118,7 @@ class WordSplitter {
       if (!touches_word || RoleOf(FirstCharacter(rest)) != Role::kDigit) {
         return false;
       }
-      const auto spelling = MarkWithinFigure(word_, mark, rest);
+      const auto spelling = MarkWithinFigure(source(), mark, rest);
       if (spelling) Append(*spelling, mark);
       return spelling.has_value();
     }
@@ -134,6 +134,11 @@ class WordSplitter {
     Append(*spelling, mark);
     last_role_ = Role::kLetter;  // Which any digit joins.
     return true;
+  }
+
+  // Where the word so far is in the text.
+  absl::string_view source() const {
+    return {source_begin_, static_cast<size_t>(source_end_ - source_begin_)};
   }
 
   bool HoldsOnlySign() const {
@@ -156,14 +161,13 @@ class WordSplitter {
 
   void EndWord() {
     if (word_.empty()) return;
-    const absl::string_view source(source_begin_, source_end_ - source_begin_);
     if (is_ascii_) {
-      if (!HoldsOnlySign()) emit_(word_, source);
+      if (!HoldsOnlySign()) emit_(word_, source());
     } else if (last_role_ == Role::kUnspaced) {
       SplitByDictionary(
-          source, [&](absl::string_view part) { EmitFolded(part, part); });
+          source(), [&](absl::string_view part) { EmitFolded(part, part); });
     } else if (!HoldsOnlySign()) {
-      EmitFolded(word_, source);
+      EmitFolded(word_, source());
     }
     word_.clear();
     is_ascii_ = true;

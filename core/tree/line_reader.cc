@@ -37,7 +37,7 @@ bool LineReader::Next() {
     line_ = absl::StripTrailingAsciiWhitespace(unread_.substr(0, end));
     unread_.remove_prefix(std::min(end, unread_.size() - 1) + 1);
     ++number_;
-  } while (line_.empty());
+  } while (line_.find_first_not_of(",;") == absl::string_view::npos);
   return true;
 }
 

@@ -21,7 +21,8 @@ class LineReader {
   // `file` must outlive the reader.
   LineReader(const File& file, uint64_t size) : file_(file), size_(size) {}
 
-  // Moves to the next line that is not blank. False at the end or on an error.
+  // Moves to the next line that is neither blank nor a row of empty cells.
+  // False at the end or on an error.
   bool Next();
 
   // Without its line break or a byte order mark. Valid until Next.

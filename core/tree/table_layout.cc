@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
 
@@ -30,7 +31,7 @@ bool NamesAgree(std::string row, std::string column) {
   };
   std::erase_if(row, is_ignored);
   std::erase_if(column, is_ignored);
-  return column == row || column == "X" + row;
+  return absl::EqualsIgnoreCase(column, row) || column == "X" + row;
 }
 
 }  // namespace

@@ -17,9 +17,10 @@ TEST(PlainTextTest, LeavesProseAloneAndCopiesNothing) {
        {"", "a < b and c > d", "if a<b and c>d", "for i<n do x=1 until x>2",
         "Write to <name@example.org> or <https://example.org/>",
         "AT&T; R&D & more &#; ?a=1&copy=2", "vector<int> of <file name> <XYZ>",
-        "Add a <script> or <!-- to it ]]>", "well-known -\nnot--\nbroken",
-        "pre- and post-war", "pre-\nand post-war", "Ein-\nund Ausgang",
-        "thus-\n\nThe end", "one-\n- two", "x= y"}) {
+        "Add a <script src='a'> or <!-- to it ]]>",
+        "well-known -\nnot--\nbroken", "pre- and post-war",
+        "pre-\nand post-war", "Ein-\nund Ausgang", "thus-\n\nThe end",
+        "one-\n- two", "x= y"}) {
     EXPECT_EQ(PlainText(text, Tokenizer::kWords).view().data(), text.data())
         << text;
   }
@@ -28,7 +29,8 @@ TEST(PlainTextTest, LeavesProseAloneAndCopiesNothing) {
 TEST(PlainTextTest, JoinsWordsBrokenAtLineEnds) {
   for (const char* gap :
        {"-\n", "-\r\n", "-\r", "- \n  ", "-\n\n\f", "\u00AD\n", "\u00AD ",
-        "¬\n", "¬ ", "\u2E17\n", "=\n", "\u2010\n", "-<br>\n", "&shy;\n"}) {
+        "¬\n", "¬ ", "\u2E17\n", "=\n", "\u2010\n", "-<br>\n", "&shy;\n",
+        "\n<lb break='no'/>"}) {
     EXPECT_EQ(Plain(std::string("a thous") + gap + "and"), "a thousand") << gap;
   }
   EXPECT_EQ(Plain("при-\nчал HAR-\nBOUR कि-\nताब"), "причал HARBOUR किताब");
@@ -37,6 +39,10 @@ TEST(PlainTextTest, JoinsWordsBrokenAtLineEnds) {
 TEST(PlainTextTest, KeepsAHyphenThatMayBelongToTheWord) {
   EXPECT_EQ(Plain("Anglo-\nSaxon 30-\nstory 10-\n20 guarda-\n-chuva har- bour"),
             "Anglo-Saxon 30-story 10-20 guarda-chuva har-bour");
+}
+
+TEST(PlainTextTest, JoinsAfterAnAbbreviation) {
+  EXPECT_EQ(Plain("U.S.-\nled"), "U.S.-led");
 }
 
 TEST(PlainTextTest, GivesWhatAPageShows) {

@@ -91,7 +91,7 @@ TEST(WordsTest, TwoFiguresNeverBecomeOne) {
 
 TEST(WordsTest, WideFormsSplitAsNarrowOnesDo) {
   EXPECT_EQ(Words("１，０００ －１．５％ ＄３"), Words("1,000 -1.5% $3"));
-  EXPECT_EQ(Words("气温-5度，1，2"), "气|温|-5|度|1|2");
+  EXPECT_EQ(Words("气温-5度，1，2019，200"), "气|温|-5|度|1|2019|200");
 }
 
 TEST(WordsTest, NoWordHoldsASpace) {
