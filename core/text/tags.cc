@@ -186,7 +186,8 @@ size_t FindPossibleMarkup(absl::string_view text, size_t start) {
 
 void AppendEscaped(absl::string_view text, std::string& html) {
   const auto may_need_escape = [](auto byte, auto) {
-    return (byte == '<') | (byte == '&') | ((byte >= 0) & (byte < ' '));
+    return (byte == '<') | (byte == '&') |
+           ((byte >= 0) & (byte < ' ') & (byte != '\n'));
   };
   while (!text.empty()) {
     const size_t size =

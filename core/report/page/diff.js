@@ -31,7 +31,7 @@ function splitWords(text, tokenizer) {
   const untouched = tokenizer === 'whitespace';
   for (const {0: word, index} of text.matchAll(untouched ? /\S+/g : WORD)) {
     const parts = !untouched && UNSPACED.test(word) ? segmenter.segment(word) :
-        [{segment: word, index: 0}];
+      [{segment: word, index: 0}];
     for (const part of parts) {
       starts.push(index + part.index);
       keys.push(untouched ? word : wordKey(part.segment));
@@ -39,7 +39,8 @@ function splitWords(text, tokenizer) {
   }
   // An opening quote or bracket goes with the word after it.
   for (let i = 1; i < starts.length; i++) {
-    starts[i] -= /(?<=\s)[\p{Ps}\p{Pi}"']*$|$/u.exec(text.slice(starts[i - 1], starts[i]))[0].length;
+    const before = text.slice(starts[i - 1], starts[i]);
+    starts[i] -= /(?<=\s)[\p{Ps}\p{Pi}"']*$|$/u.exec(before)[0].length;
   }
   return keys.map((key, i) => ({key, text: text.slice(i === 0 ? 0 : starts[i], starts[i + 1])}));
 }

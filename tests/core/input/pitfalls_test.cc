@@ -11,6 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "core/analysis/analyze.h"
 #include "core/analysis/estimate.h"
+#include "core/analysis/summarize.h"
 #include "core/distance/all_pairs.h"
 #include "core/tree/newick.h"
 #include "tests/core/input/reading.h"
@@ -234,6 +235,17 @@ TEST(PitfallTest, MixedZonesPrecisionsAndGapsAreComparedSoundly) {
   EXPECT_THAT(study.ranking().ranks, ElementsAre(1, 2, 3, 4, 5));
   EXPECT_EQ(study.ranking().without_root.count, 3);
   EXPECT_EQ(study.ranking().without_root.tau, 1);
+}
+
+TEST(PitfallTest, SummariesQuoteNoMarkup) {
+  ASSERT_OK_AND_ASSIGN(
+      const ClusterSummaries summaries,
+      ClusterSummaries::Create({"<style>p { top: 0 }</style><p>The har-\nbour "
+                                "is <b>shut</b></p><p>Go</p>"},
+                               Tokenizer::kWords, 1,
+                               [](double) { return absl::OkStatus(); }));
+  EXPECT_EQ(summaries.Chosen(0)[0].text, "The harbour is shut");
+  EXPECT_EQ(summaries.Words(1)[0].size(), 4);
 }
 
 }  // namespace
