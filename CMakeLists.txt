@@ -14,6 +14,7 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(core)
 add_subdirectory(proto)
+add_subdirectory(engine)
 add_subdirectory(rpc)
 add_subdirectory(worker)
 add_subdirectory(coordinator)

@@ -11,25 +11,29 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <atomic>
-#include <cmath>
+#include <cstdint>
 #include <iostream>
-#include <memory>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
+#include "absl/time/time.h"
 #include "client/client.h"
 #include "coordinator/server.h"
 #include "core/base/message.h"
 #include "core/base/resources.h"
 #include "core/base/status_macros.h"
 #include "docdyn/worker/v1/worker_service.grpc.pb.h"
-#include "rpc/block_cache.h"
+#include "engine/block_cache.h"
+#include "engine/task.h"
 #include "rpc/program.h"
-#include "worker/task_runner.h"
 #include "worker/worker.h"
 
 namespace docdyn {
@@ -57,27 +61,35 @@ void Simulate(const ConnectionOptions& reach, int slots,
   wire::WorkRequest request;
   request.mutable_hello()->set_algorithm_version(AlgorithmVersion());
   request.mutable_hello()->set_slots(slots);
+  request.mutable_hello()->set_memory_bytes(UINT64_MAX);
   request.mutable_hello()->set_cache_bytes(WorkerOptions().cache_bytes);
-  for (wire::Task task; stream->Write(request) && stream->Read(&task);) {
+  stream->Write(request);
+  for (wire::Task task; stream->Read(&task);) {
+    if (task.withdrawn()) continue;
     wire::TaskResult& result = *request.mutable_result();
     result.set_task_id(task.id());
     result.clear_parts();
-    result.add_parts(answer(std::move(task)));
+    wire::TaskResult::Part& part = *result.add_parts();
+    part.set_count(1);
+    part.set_content(answer(std::move(task)));
     result.set_checksum(ResultChecksum(result));
+    stream->Write(request);
   }
 }
 
 void Rehearse(const ConnectionOptions& reach, Rehearsal& rehearsal) {
   BlockCache cache(WorkerOptions().cache_bytes);
-  TaskRunner runner;
+
   int tiles = 0;
   Simulate(reach, 1, [&](wire::Task task) -> const std::string& {
-    std::string& result = rehearsal.result_by_layout[task.tile().layout()];
+    std::string& result = rehearsal.result_by_layout[task.request()];
     const Assignment assignment = cache.Unpack(std::move(task)).value();
     const bool sampled = ++tiles % kSampling == 0;
     if (!sampled && !result.empty()) return result;
     const absl::Time start = absl::Now();
-    result = runner.Run(assignment, {}).parts(0);
+    RunTask(assignment, {}, [&](const wire::TaskResult& sent) {
+      result = sent.parts(0).content();
+    });
     if (sampled) {
       rehearsal.core_seconds +=
           kSampling * absl::ToDoubleSeconds(absl::Now() - start);
@@ -134,8 +146,7 @@ absl::Status Measure(const std::string& corpus, const Path& folder) {
   std::atomic<uint64_t> result_bytes = 0;
   const auto replay = [&](const ConnectionOptions& reach) {
     Simulate(reach, kSlots, [&](const wire::Task& task) -> const std::string& {
-      const std::string& result =
-          rehearsal.result_by_layout.at(task.tile().layout());
+      const std::string& result = rehearsal.result_by_layout.at(task.request());
       task_bytes += task.ByteSizeLong();
       result_bytes += result.size();
       return result;

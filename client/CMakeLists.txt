@@ -1,7 +1,10 @@
+# A run in this process, with no gRPC.
+docdyn_library(local SOURCES local_study.cc study.cc
+               PUBLIC docdyn::engine docdyn::input)
+
 docdyn_library(client
-  SOURCES client.cc file_receiver.cc local_study.cc study.cc
-  PUBLIC docdyn::input docdyn::rpc
-  PRIVATE docdyn::engine docdyn::worker)
+  SOURCES client.cc file_receiver.cc
+  PUBLIC docdyn::local docdyn::rpc)
 
 add_executable(docdyn
   cli/command.cc cli/export_command.cc cli/input_flags.cc cli/interrupt.cc

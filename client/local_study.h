@@ -2,11 +2,13 @@
 #define DOCDYN_CLIENT_LOCAL_STUDY_H_
 
 #include <cstdint>
+#include <stop_token>
 
 #include "absl/status/statusor.h"
 #include "client/study.h"
 #include "core/base/file.h"
 #include "docdyn/v1/job.pb.h"
+#include "engine/engine.h"
 
 namespace docdyn {
 
@@ -17,6 +19,10 @@ struct LocalOptions {
   Path scratch;
   // The folder to write, which is emptied first.
   Path results;
+  // If set, takes the results in place of that folder.
+  decltype(StudySpec::open_results) open_results;
+  // Ends the run within two seconds, as CANCELLED.
+  std::stop_token stop;
 };
 
 // Runs a study in this process, on the coordinator's pipeline and the worker's

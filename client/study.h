@@ -10,7 +10,7 @@
 #include "core/analysis/options.h"
 #include "core/input/read_documents.h"
 #include "docdyn/v1/job.pb.h"
-#include "rpc/input_messages.h"
+#include "engine/messages.h"
 
 namespace docdyn {
 

@@ -36,7 +36,7 @@ install(TARGETS docdyn_core ${libraries} EXPORT docdyn-targets
 install(DIRECTORY core ${PROJECT_BINARY_DIR}/proto/docdyn
         DESTINATION ${header_dir} COMPONENT dev
         FILES_MATCHING PATTERN "*.h" PATTERN page EXCLUDE)
-foreach(folder client rpc)
+foreach(folder client engine rpc)
   file(GLOB headers CONFIGURE_DEPENDS ${folder}/*.h)
   list(FILTER headers EXCLUDE REGEX "/program\\.h$")
   install(FILES ${headers} DESTINATION ${header_dir}/${folder} COMPONENT dev)

@@ -1,20 +1,28 @@
 #include "coordinator/job.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <functional>
+#include <memory>
+#include <stop_token>
+#include <string>
 #include <utility>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
-#include "coordinator/job_plan.h"
+#include "absl/time/time.h"
 #include "core/base/message.h"
 #include "core/base/publish.h"
 #include "core/base/status_macros.h"
 #include "core/output/results_file.h"
+#include "engine/log.h"
+#include "engine/messages.h"
+#include "engine/study_folder.h"
+#include "rpc/job_messages.h"
 #include "rpc/job_state.h"
-#include "rpc/log.h"
-#include "rpc/status.h"
 #include "rpc/time.h"
 
 namespace docdyn {
@@ -114,10 +122,9 @@ absl::StatusOr<v1::Job> Job::Start(uint64_t document_count,
   }
   if (job.state() != v1::Job::STATE_UPLOADING) return job;
   ASSIGN_OR_RETURN(const AnalysisOptions options, FromProto(job.options()));
-  ASSIGN_OR_RETURN(
-      *job.mutable_estimate(),
-      AdmitJob(JobPlan::Make(*documents_, options, engine_.threads),
-               engine_.memory.total()));
+  ASSIGN_OR_RETURN(const StudyEstimate estimate,
+                   AdmitStudy(engine_, *documents_, options));
+  *job.mutable_estimate() = ToProto(estimate);
   ASSIGN_OR_RETURN(
       DiskBudget::Promise disk,
       engine_.disk.Request(folder_.path(), DiskNeed(job, folder_)));
@@ -204,11 +211,13 @@ void Job::RunUntilEnded() {
 
 absl::StatusOr<v1::Job> Job::Compute() {
   const v1::Job job = Snapshot();
-  StudySpec spec = {.journal = folder_.journal(),
-                    .durable = true,
-                    .results = folder_.results(),
-                    .report = std::bind_front(&Job::Report, this),
-                    .stop = halt_.get_token()};
+  StudySpec spec = {
+      .journal = folder_.journal(),
+      .durable = true,
+      .open_results = std::bind_front(MakeStudyFolder, folder_.results()),
+      .report =
+          [this](const StudyProgress& progress) { Report(ToProto(progress)); },
+      .stop = halt_.get_token()};
   ASSIGN_OR_RETURN(spec.options, FromProto(job.options()));
   {
     const absl::MutexLock lock(&change_mutex_);
@@ -220,11 +229,12 @@ absl::StatusOr<v1::Job> Job::Compute() {
   if (spec.documents->digest() != job.input_digest()) {
     return absl::DataLossError("the job's stored documents are corrupt");
   }
-  absl::StatusOr<v1::Job> outcome = RunStudy(engine_, spec);
+  const absl::StatusOr<StudyOutcome> outcome = RunStudy(engine_, spec);
   // Unfinished files would only take up the space that is being waited for.
   RETURN_IF_ERROR(outcome.ok() ? SyncName(folder_.results())
                                : RemoveAll(folder_.results()));
-  return outcome;
+  RETURN_IF_ERROR(outcome.status());
+  return ToProto(*outcome);
 }
 
 void Job::Report(const v1::Progress& progress) {
@@ -240,6 +250,7 @@ absl::Status Job::End(const v1::Job& outcome) {
   v1::Job job = Snapshot();
   if (!CheckExists().ok() || IsFinal(job.state())) return absl::OkStatus();
   job.clear_progress();
+  if (outcome.has_estimate()) job.clear_estimate();
   job.MergeFrom(outcome);
   *job.mutable_end_time() = ToProto(absl::Now());
   RETURN_IF_ERROR(Change(job));

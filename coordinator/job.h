@@ -12,8 +12,8 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "coordinator/data_directory.h"
-#include "coordinator/document_store.h"
-#include "coordinator/study_run.h"
+#include "engine/document_store.h"
+#include "engine/study_run.h"
 
 namespace docdyn {
 

@@ -1,19 +1,31 @@
 #include "coordinator/job_manager.h"
 
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <memory>
 #include <ranges>
+#include <stop_token>
+#include <string>
+#include <thread>
 #include <utility>
+#include <vector>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
-#include "coordinator/paging.h"
+#include "absl/time/time.h"
 #include "core/base/digest.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
+#include "engine/log.h"
 #include "rpc/job_state.h"
-#include "rpc/log.h"
+#include "rpc/paging.h"
 #include "rpc/time.h"
 #include "rpc/token.h"
 

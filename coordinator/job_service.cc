@@ -1,12 +1,16 @@
+#include <memory>
 #include <string>
 #include <utility>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "coordinator/job_results.h"
+#include "absl/time/time.h"
 #include "coordinator/services.h"
 #include "core/base/status_macros.h"
 #include "docdyn/v1/job_service.grpc.pb.h"
 #include "rpc/job_state.h"
+#include "rpc/result_calls.h"
 #include "rpc/status.h"
 
 namespace docdyn {
@@ -115,6 +119,12 @@ class JobService final : public v1::JobService::StreamedService {
   grpc::Status StreamedListClusters(
       ServerContext* context,
       Unary<v1::ListClustersRequest, v1::ListClustersResponse>* call) override {
+    return ServeResults(context, call);
+  }
+
+  grpc::Status StreamedReadTable(
+      ServerContext* context,
+      Split<v1::ReadTableRequest, v1::TableSlice>* call) override {
     return ServeResults(context, call);
   }
 

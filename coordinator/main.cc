@@ -4,14 +4,17 @@
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <cstdint>
 #include <memory>
 #include <string>
 
+#include "absl/status/status.h"
 #include "absl/synchronization/notification.h"
+#include "absl/time/time.h"
 #include "coordinator/metrics.h"
 #include "coordinator/server.h"
 #include "core/base/status_macros.h"
-#include "rpc/log.h"
+#include "engine/log.h"
 #include "rpc/program.h"
 
 namespace docdyn {

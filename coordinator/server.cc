@@ -1,18 +1,25 @@
 #include "coordinator/server.h"
 
 #include <chrono>
+#include <memory>
+#include <string>
+#include <thread>
 #include <utility>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
 #include "absl/time/clock.h"
+#include "absl/time/time.h"
 #include "coordinator/services.h"
 #include "core/base/status_macros.h"
+#include "engine/protocol.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/health_check_service_interface.h"
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server_builder.h"
 #include "rpc/connection.h"
-#include "rpc/protocol.h"
 
 namespace docdyn {
 namespace {

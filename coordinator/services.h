@@ -5,9 +5,9 @@
 
 #include <memory>
 
-#include "coordinator/dispatcher.h"
 #include "coordinator/gate.h"
 #include "coordinator/job_manager.h"
+#include "engine/dispatcher.h"
 #include "grpcpp/impl/service_type.h"
 
 namespace docdyn {

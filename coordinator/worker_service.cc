@@ -1,14 +1,17 @@
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <thread>
-#include <utility>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "coordinator/services.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
 #include "docdyn/worker/v1/worker_service.grpc.pb.h"
-#include "rpc/block_cache.h"
-#include "rpc/log.h"
+#include "engine/block_cache.h"
+#include "engine/log.h"
 #include "rpc/status.h"
 
 namespace docdyn {
@@ -33,23 +36,23 @@ absl::StatusOr<wire::WorkRequest::Hello> ReadHello(WorkStream& stream) {
   return hello;
 }
 
-void SendTasks(Dispatcher::Seat& seat, uint64_t cache_bytes,
+void SendTasks(Dispatcher::Worker& worker, uint64_t cache_bytes,
                WorkStream& stream) {
   BlockCache cache(cache_bytes);
-  while (std::optional<Assignment> assignment = seat.Next()) {
-    if (!stream.Write(cache.Pack(*std::move(assignment)))) return;
+  while (std::optional<Assignment> assignment = worker.Next()) {
+    if (!stream.Write(cache.Pack(*assignment))) return;
   }
 }
 
 // OK if the worker drained.
-absl::Status ReceiveResults(Dispatcher::Seat& seat, WorkStream& stream) {
+absl::Status ReceiveResults(Dispatcher::Worker& worker, WorkStream& stream) {
   for (wire::WorkRequest request; stream.Read(&request);) {
     if (request.has_drain()) return absl::OkStatus();
     const wire::TaskResult& result = request.result();
     if (result.checksum() != ResultChecksum(result)) {
       return absl::DataLossError("a result does not fit its checksum");
     }
-    RETURN_IF_ERROR(seat.Finish(result));
+    RETURN_IF_ERROR(worker.Accept(result));
   }
   return absl::UnavailableError("its worker died or was cut off");
 }
@@ -74,11 +77,12 @@ class WorkerService final : public wire::WorkerService::Service {
     context->AddInitialMetadata(kWelcomeKey, "1");
     stream->SendInitialMetadata();
 
-    Dispatcher::Seat seat(dispatcher_, hello->slots());
+    Dispatcher::Worker worker(dispatcher_, hello->slots(),
+                              hello->memory_bytes());
     const std::jthread sender(
-        [&] { SendTasks(seat, hello->cache_bytes(), *stream); });
-    const absl::Status status = ReceiveResults(seat, *stream);
-    seat.Leave(status);
+        [&] { SendTasks(worker, hello->cache_bytes(), *stream); });
+    const absl::Status status = ReceiveResults(worker, *stream);
+    worker.Leave(status);
     if (status.ok()) {
       Log(Level::kInfo, "worker_drained", {{"worker", hello->name()}});
     } else {

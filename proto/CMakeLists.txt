@@ -22,10 +22,10 @@ docdyn_generate(stubs grpc.pb "${services}"
   --grpc_out=${CMAKE_CURRENT_BINARY_DIR}
   --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
 
-docdyn_library(proto SOURCES ${messages} ${stubs}
-               PUBLIC gRPC::grpc++ protobuf::libprotobuf)
-target_include_directories(docdyn_proto SYSTEM PUBLIC
+docdyn_library(messages SOURCES ${messages} PUBLIC protobuf::libprotobuf)
+target_include_directories(docdyn_messages SYSTEM PUBLIC
                            $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
+docdyn_library(proto SOURCES ${stubs} PUBLIC docdyn::messages gRPC::grpc++)
 # Generated files reuse the names of their private tables.
-set_target_properties(docdyn_proto PROPERTIES UNITY_BUILD OFF
-                                              EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(docdyn_messages docdyn_proto PROPERTIES
+                      UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)

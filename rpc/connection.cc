@@ -1,15 +1,17 @@
 #include "rpc/connection.h"
 
 #include <cstdlib>
-#include <mutex>
+#include <memory>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "engine/protocol.h"
 #include "grpc/grpc.h"
 #include "grpcpp/create_channel.h"
 #include "rpc/listener.h"
-#include "rpc/protocol.h"
 
 namespace docdyn {
 namespace {

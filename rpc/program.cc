@@ -5,11 +5,16 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <csignal>
+#include <cstdint>
+#include <functional>
 #include <iostream>
+#include <optional>
+#include <string>
 #include <thread>
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
@@ -20,7 +25,8 @@
 #include "core/base/resources.h"
 #include "core/base/suggestion.h"
 #include "core/base/version.h"
-#include "rpc/log.h"
+#include "engine/log.h"
+#include "grpc/support/log.h"
 
 namespace docdyn {
 namespace {
@@ -64,7 +70,11 @@ std::string UsageError(const CLI::App& app, const CLI::ParseError& error) {
 std::optional<int> StartProgram(CLI::App& app, int argc, char** argv) {
   // Debian's Abseil would track every lock's order, at a cost to each.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  LogGrpcMessages();
+  gpr_set_log_function([](gpr_log_func_args* entry) {
+    Log(entry->severity == GPR_LOG_SEVERITY_ERROR ? Level::kWarning
+                                                  : Level::kInfo,
+        "grpc", {{"message", entry->message}});
+  });
   // Tiles and messages take megabytes each. By default they would go back to
   // the kernel when freed, and the next would be faulted in page by page.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);

@@ -7,7 +7,9 @@
 #include <array>
 #include <climits>
 #include <stop_token>
+#include <string>
 
+#include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
 #include "rpc/program.h"
@@ -45,6 +47,7 @@ int Main(int argc, char** argv) {
   ConnectionOptions connection;
   WorkerOptions options = {.name = ProcessName()};
   AddThreadsFlag(app, options.threads);
+  AddMemoryFlag(app, options.memory_bytes);
   AddConnectionFlags(app, Role::kWorker, connection);
   if (const auto exit_status = StartProgram(app, argc, argv)) {
     return *exit_status;

@@ -13,7 +13,8 @@ namespace docdyn {
 struct WorkerOptions {
   std::string name;  // For the coordinator's log.
   int threads = 1;
-  uint64_t cache_bytes = 256 << 20;
+  uint64_t memory_bytes = UINT64_MAX;  // The bound on the whole process.
+  uint64_t cache_bytes = 256 << 20;    // Or a quarter of that, if it is less.
 };
 
 // Computes a coordinator's tasks until `stop` is requested, and then hands back

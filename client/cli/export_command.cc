@@ -1,7 +1,10 @@
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "client/cli/command.h"
 #include "client/cli/staging.h"
@@ -34,7 +37,7 @@ absl::StatusOr<ExportFormat> ParseExportFormat(const std::string& name) {
 
 absl::Status CheckTreeMethod(const std::string& name) {
   ASSIGN_OR_RETURN(const Method method, ParseMethod(name));
-  if (method.kind == Method::Kind::kTree) return absl::OkStatus();
+  if (method.kind->fits_tree) return absl::OkStatus();
   return absl::InvalidArgumentError(name + " makes no tree");
 }
 

@@ -1,5 +1,6 @@
 // `docdyn model`: one document's trigram model as an ARPA file.
 
+#include <cstddef>
 #include <iostream>
 #include <memory>
 #include <optional>
@@ -67,21 +68,23 @@ absl::Status WriteModel(ModelFlags& flags) {
   // A chosen document is now alone in its cluster, and so is its root.
   ASSIGN_OR_RETURN(const PreparedCluster prepared,
                    PreparedCluster::Create(std::move(cluster),
-                                           {.methods = {{Method::Kind::kOov}},
+                                           {.methods = {*ParseMethod("oov")},
                                             .tokenizer = flags.tokenizer}));
-  const ClusterResult& known = prepared.known();
+  const auto no_matrix = [](size_t /*index*/) { return nullptr; };
+  ASSIGN_OR_RETURN(const ClusterResult known,
+                   prepared.Analyze(no_matrix, IgnoreProgress));
   if (!known.root) {
     return absl::FailedPreconditionError(
         "no document is dated or marked as the root; choose one with "
         "--document");
   }
-  const std::string subject = Quoted(known.documents[*known.root].metadata.id) +
+  const std::string subject = Quoted(known.documents[*known.root].id) +
                               " in cluster " + Quoted(known.name);
-  const absl::StatusOr<std::string> arpa = prepared.RootModelArpa();
+  const absl::StatusOr<std::string> arpa = prepared.ModelArpa(*known.root);
   RETURN_IF_ERROR(WithContext(arpa.status(), subject));
   RETURN_IF_ERROR(staging->Publish(*arpa));
-  for (const std::string& note : known.notes) {
-    std::cerr << "note: " << note << '\n';
+  for (const Note& note : known.notes) {
+    std::cerr << "note: " << note.text << '\n';
   }
   std::cerr << "Wrote the trigram model of " << subject << ".\n";
   return absl::OkStatus();

@@ -7,6 +7,8 @@
 #include <system_error>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_format.h"
 #include "client/cli/command.h"
 #include "client/cli/remote.h"
@@ -127,8 +129,7 @@ void AddMethodFlags(CLI::App& parser, AnalysisOptions& options) {
             }
             options.methods = *methods;
           },
-          "Any of tree, tree-summN, oov, 1gram, 3gram, distance, length and "
-          "walk; or paper, or all. By default, all but the summaries")
+          "Any of " + ListMethodNames() + ". By default, all but the summaries")
       ->type_name("A,B")
       ->delimiter(',')
       ->allow_extra_args(false);

@@ -56,7 +56,7 @@ absl::StatusOr<LabeledMatrix> ReadStoredMatrix(const TreeRequest& request) {
       stream.size, stream.size * stream.size * entry_bytes));
   ASSIGN_OR_RETURN(DistanceMatrix distances,
                    file.ReadRows(cluster, kFullTextMatrix, 0, stream.size));
-  return LabeledMatrix{DocumentIds(result), distances.Visit([](auto& held) {
+  return LabeledMatrix{result.Ids(), distances.Visit([](auto& held) {
                          return AnyMatrix(std::move(held));
                        })};
 }

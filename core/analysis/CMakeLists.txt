@@ -1,6 +1,8 @@
 docdyn_library(analysis
-  SOURCES analyze.cc estimate.cc method.cc prepare.cc ranking.cc root.cc
-          study_summary.cc study_summary_text.cc summarize.cc times.cc waves.cc
+  SOURCES analyze.cc cluster_result.cc distance.cc estimate.cc evaluation.cc
+          length.cc method.cc model.cc parents.cc prepare.cc root.cc stage.cc
+          study_summary.cc study_summary_text.cc summarize.cc timeline.cc
+          times.cc tree.cc waves.cc
   PUBLIC docdyn::base docdyn::distance docdyn::document docdyn::ordering
          docdyn::stats docdyn::text docdyn::tree
   PRIVATE docdyn::lm docdyn::summary)

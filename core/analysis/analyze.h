@@ -2,6 +2,8 @@
 #define DOCDYN_CORE_ANALYSIS_ANALYZE_H_
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,24 +12,26 @@
 #include "absl/types/span.h"
 #include "core/analysis/cluster_result.h"
 #include "core/analysis/options.h"
+#include "core/analysis/stage.h"
 #include "core/base/progress.h"
-#include "core/distance/matrix.h"
 #include "core/document/document.h"
 #include "core/text/token_corpus.h"
 
 namespace docdyn {
 
-// The matrix of the full texts. That of N-sentence summaries is
-// "distances-summN".
+// The matrix of the full texts.
 inline constexpr char kFullTextMatrix[] = "distances";
 
-// The name of the matrix that `method` uses.
-std::string MatrixName(Method method);
+// That name, or for summaries of N sentences "distances-summN".
+std::string MatrixName(int sentences);
+
+// The names of the matrices that a study has, in the order of its text sets.
+std::vector<std::string> MatrixNames(const AnalysisOptions& options);
 
 // Texts whose distances the methods need: one for each document, in the order
 // of ClusterResult::documents.
 struct TextSet {
-  std::string matrix_name;
+  int sentences = 0;  // Of each summary, or zero for the full texts.
   TokenCorpus texts;
 };
 
@@ -37,7 +41,7 @@ class PreparedCluster {
  public:
   // Returns the matrix of text_sets()[index].
   using MatrixFn =
-      absl::FunctionRef<absl::StatusOr<DistanceMatrix>(size_t index)>;
+      absl::FunctionRef<absl::StatusOr<StageContext::Distances>(size_t index)>;
 
   // `cluster` has at least one document. Runs on AvailableThreads(). Two
   // documents with one id, or both marked as the root, are INVALID_ARGUMENT.
@@ -48,29 +52,22 @@ class PreparedCluster {
   // The full texts first. Empty if no method needs distances.
   absl::Span<const TextSet> text_sets() const;
 
-  // Runs the methods on AvailableThreads(), holding one matrix at a time. It
-  // asks for each matrix at most once, and for none if only distances are
-  // wanted.
+  // Runs the stages on AvailableThreads(), holding one matrix at a time.
   absl::StatusOr<ClusterResult> Analyze(MatrixFn matrix,
                                         const ProgressFn& progress) const;
 
-  // What needs no method: the documents, the root, notes and summaries.
-  const ClusterResult& known() const { return known_; }
-
-  // The root's trigram model as an ARPA file. FAILED_PRECONDITION if there is
-  // no root, as when only distances are wanted.
-  absl::StatusOr<std::string> RootModelArpa() const;
+  // The trigram model of one of the result's documents, as an ARPA file.
+  absl::StatusOr<std::string> ModelArpa(uint32_t document) const;
 
  private:
-  class Analysis;
-
   PreparedCluster() = default;
 
   AnalysisOptions options_;
-  ClusterResult known_;
-  bool root_is_named_ = false;
+  ClusterResult known_;  // What needs no stage.
+  std::optional<uint32_t> marked_root_;
   std::vector<TextSet> text_sets_;  // The full texts are always there.
-  std::vector<std::string> words_;
+  std::vector<std::string> spellings_;
+  std::vector<std::string> texts_;  // Kept only if a stage reads them.
 };
 
 }  // namespace docdyn

@@ -1,35 +1,36 @@
 #ifndef DOCDYN_CORE_ANALYSIS_ESTIMATE_H_
 #define DOCDYN_CORE_ANALYSIS_ESTIMATE_H_
 
-#include <cstddef>
+#include <algorithm>
 #include <cstdint>
 
 #include "core/analysis/options.h"
+#include "core/analysis/stage.h"
 
 namespace docdyn {
 
-// About what one cluster's analysis takes. Times are seconds of one core.
+// About what one cluster's analysis takes. Times are seconds of one core, and
+// sizes are upper bounds for prose.
 struct ClusterCost {
+  double seconds() const { return distance_seconds + other_seconds; }
+
   double distance_seconds = 0;
   double other_seconds = 0;
-  // At its peak in PreparedCluster, with a matrix, on AvailableThreads(): an
-  // upper bound for prose.
-  uint64_t memory_bytes = 0;
-  uint64_t preparation_bytes = 0;  // The same, before it has a matrix.
+  uint64_t prepared_bytes = 0;     // Of its PreparedCluster.
+  uint64_t preparation_bytes = 0;  // Besides that, while it is made.
+  uint64_t analysis_bytes = 0;     // Besides that, while the stages run.
+  uint64_t result_bytes = 0;       // Of its ClusterResult.
   uint64_t matrix_bytes = 0;       // Of all its matrices, as stored.
+
+  uint64_t memory_bytes() const {
+    return prepared_bytes + std::max(preparation_bytes, analysis_bytes);
+  }
 };
 
-// From a cluster's size alone, so that it is known before any work.
-// `longest_text_bytes` decides the width of the matrix; where it is zero, the
-// longest text is taken to be a few times the average.
-ClusterCost EstimateCost(size_t documents, uint64_t text_bytes,
-                         const AnalysisOptions& options,
-                         uint64_t longest_text_bytes = 0);
-
-// Seconds of one core for a word of text, in each stage that is linear.
-inline constexpr double kTokenizeSecondsPerWord = 25e-9;
-inline constexpr double kModelSecondsPerWord = 10e-9;
-inline constexpr double kSummarySecondsPerWord = 80e-9;
+// From a cluster's size alone, so that it is known before any work. The memory
+// is for a run on AvailableThreads().
+ClusterCost EstimateCost(const ClusterSize& size,
+                         const AnalysisOptions& options);
 
 }  // namespace docdyn
 

@@ -1,8 +1,6 @@
 #include "core/analysis/method.h"
 
 #include <algorithm>
-#include <array>
-#include <cstddef>
 #include <set>
 #include <string>
 #include <vector>
@@ -11,10 +9,10 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/string_view.h"
 #include "absl/strings/strip.h"
 #include "absl/types/span.h"
+#include "core/analysis/stage.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
 #include "core/base/suggestion.h"
@@ -22,16 +20,14 @@
 namespace docdyn {
 namespace {
 
-// In the order of Method::Kind.
-constexpr std::array<absl::string_view, 7> kKindNames = {
-    "tree", "oov", "1gram", "3gram", "distance", "length", "walk"};
-constexpr absl::string_view kSummaryPrefix = "tree-summ";
+constexpr absl::string_view kSummarySuffix = "-summ";
 
 std::vector<Method> DefaultMethods() {
-  std::vector<Method> methods(kKindNames.size());
-  for (size_t i = 0; i < methods.size(); ++i) {
-    methods[i].kind = static_cast<Method::Kind>(i);
+  std::vector<Method> methods;
+  for (const Stage* stage : Stages()) {
+    for (const MethodKind& kind : stage->methods) methods.push_back({&kind});
   }
+  std::ranges::sort(methods);
   return methods;
 }
 
@@ -40,38 +36,35 @@ absl::Status UnknownMethod(absl::string_view name) {
   for (const std::vector<Method>& set : {DefaultMethods(), PaperMethods()}) {
     for (const Method method : set) names.push_back(MethodName(method));
   }
-  return absl::InvalidArgumentError(absl::StrCat(
-      Quoted(name), " is not a method (", absl::StrJoin(kKindNames, ", "), ", ",
-      kSummaryPrefix, "N, paper, all)", DidYouMean(name, names)));
+  return absl::InvalidArgumentError(
+      absl::StrCat(Quoted(name), " is not a method (", ListMethodNames(), ")",
+                   DidYouMean(name, names)));
 }
 
 }  // namespace
 
 std::string MethodName(Method method) {
-  if (method.sentences > 0) {
-    return absl::StrCat(kSummaryPrefix, method.sentences);
-  }
-  return std::string(kKindNames[static_cast<size_t>(method.kind)]);
+  if (method.sentences == 0) return std::string(method.kind->name);
+  return absl::StrCat(method.kind->name, kSummarySuffix, method.sentences);
 }
 
 absl::StatusOr<Method> ParseMethod(absl::string_view name) {
-  if (const auto* found = std::ranges::find(kKindNames, name);
-      found != kKindNames.end()) {
-    return Method{static_cast<Method::Kind>(found - kKindNames.begin())};
-  }
-  if (Method summary; absl::SimpleAtoi(absl::StripPrefix(name, kSummaryPrefix),
-                                       &summary.sentences) &&
-                      MethodName(summary) == name) {
-    return summary;
+  for (Method method : DefaultMethods()) {
+    const std::string prefix = absl::StrCat(method.kind->name, kSummarySuffix);
+    if (method.kind->name == name ||
+        (method.kind->fits_tree &&
+         absl::SimpleAtoi(absl::StripPrefix(name, prefix), &method.sentences) &&
+         method.sentences > 0 && MethodName(method) == name)) {
+      return method;
+    }
   }
   return UnknownMethod(name);
 }
 
 std::vector<Method> PaperMethods() {
-  using enum Method::Kind;
-  return {{kTree},    {kTree, 1}, {kTree, 2}, {kTree, 3},
-          {kTree, 4}, {kTree, 5}, {kTree, 6}, {kTree, 8},
-          {kOov},     {k1Gram},   {k3Gram}};
+  return *ParseMethods({"tree", "tree-summ1", "tree-summ2", "tree-summ3",
+                        "tree-summ4", "tree-summ5", "tree-summ6", "tree-summ8",
+                        "oov", "1gram", "3gram"});
 }
 
 absl::StatusOr<std::vector<Method>> ParseMethods(
@@ -91,6 +84,17 @@ absl::StatusOr<std::vector<Method>> ParseMethods(
     }
   }
   return std::vector<Method>(methods.begin(), methods.end());
+}
+
+std::string ListMethodNames() {
+  std::string names;
+  for (const Method method : DefaultMethods()) {
+    absl::StrAppend(&names, method.kind->name, ", ");
+    if (method.kind->fits_tree) {
+      absl::StrAppend(&names, method.kind->name, kSummarySuffix, "N, ");
+    }
+  }
+  return names + "paper, all";
 }
 
 }  // namespace docdyn

@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -11,23 +12,25 @@
 
 namespace docdyn {
 
-// A way to rank a cluster's documents from their texts and the root.
+// A way to rank a cluster's documents from their texts and the root. The stage
+// that computes it declares it.
+struct MethodKind {
+  absl::string_view name;
+  int place = 0;           // Orders the methods in the results.
+  bool downwards = false;  // A higher score is earlier.
+  bool baseline = false;   // The report measures the other methods against it.
+  bool fits_tree = false;  // It also takes summaries, as NAME-summN.
+};
+
 struct Method {
-  // In the order of the output tables.
-  enum class Kind { kTree, kOov, k1Gram, k3Gram, kDistance, kLength, kWalk };
+  const MethodKind* kind = nullptr;
+  int sentences = 0;  // For a tree of summaries, their length; otherwise zero.
 
-  Kind kind = Kind::kTree;
-  // For a tree of summaries, their length; otherwise zero.
-  int sentences = 0;
-
-  bool uses_distances() const {
-    return kind == Kind::kTree || kind == Kind::kDistance;
+  friend bool operator==(Method, Method) = default;
+  friend auto operator<=>(Method a, Method b) {
+    return std::pair(a.kind->place, a.sentences) <=>
+           std::pair(b.kind->place, b.sentences);
   }
-  bool uses_model() const {
-    return kind == Kind::kOov || kind == Kind::k1Gram || kind == Kind::k3Gram;
-  }
-
-  friend auto operator<=>(const Method&, const Method&) = default;
 };
 
 // Such as "oov" or "tree-summ5".
@@ -38,10 +41,13 @@ absl::StatusOr<Method> ParseMethod(absl::string_view name);
 std::vector<Method> PaperMethods();
 
 // The methods that `names` stand for, sorted and without repeats. "paper" and
-// "all" stand for several, and no names for the default ones. An unknown name
-// is INVALID_ARGUMENT, with a suggestion.
+// "all" stand for several, and no names for all that take no summaries. An
+// unknown name is INVALID_ARGUMENT, with a suggestion.
 absl::StatusOr<std::vector<Method>> ParseMethods(
     absl::Span<const std::string> names);
+
+// Every name that ParseMethods takes, for people.
+std::string ListMethodNames();
 
 }  // namespace docdyn
 

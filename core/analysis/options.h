@@ -21,9 +21,11 @@ struct AnalysisOptions {
   FitOptions fit;
 
   bool distances_only() const { return methods.empty(); }
-  bool needs_distances() const {
-    return distances_only() ||
-           std::ranges::any_of(methods, &Method::uses_distances);
+  bool fits_trees() const {
+    return std::ranges::any_of(methods, &MethodKind::fits_tree, &Method::kind);
+  }
+  bool uses_summaries() const {
+    return std::ranges::any_of(methods, &Method::sentences);
   }
 
   friend bool operator==(const AnalysisOptions&,

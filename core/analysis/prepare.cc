@@ -19,13 +19,12 @@
 #include "core/analysis/cluster_result.h"
 #include "core/analysis/method.h"
 #include "core/analysis/options.h"
-#include "core/analysis/root.h"
+#include "core/analysis/stage.h"
 #include "core/analysis/summarize.h"
 #include "core/base/message.h"
 #include "core/base/progress.h"
 #include "core/base/status_macros.h"
 #include "core/document/document.h"
-#include "core/lm/trigram_model.h"
 #include "core/text/tokenizer.h"
 
 namespace docdyn {
@@ -88,38 +87,37 @@ void ChooseGroup(const Documents& documents, ClusterResult& result) {
   result.group = std::string(*groups.begin());
   if (groups.size() > 1) {
     result.notes.push_back(
-        absl::StrCat("the documents name ", groups.size(), " groups, such as ",
-                     Quoted(*groups.rbegin()), "; the cluster counts under ",
-                     Quoted(result.group)));
+        {absl::StrCat("the documents name ", groups.size(), " groups, such as ",
+                      Quoted(*groups.rbegin()), "; the cluster counts under ",
+                      Quoted(result.group))});
   }
 }
 
 // The documents run from short to long.
-void NoteShortTexts(const AnalysisOptions& options, ClusterResult& result) {
+void NoteEmptyTexts(ClusterResult& result) {
   const auto empty =
       std::ranges::count(result.documents, 0U, &DocumentResult::words);
-  if (empty > 0) {
-    result.notes.push_back(absl::StrCat(
-        Quoted(result.documents.front().metadata.id),
-        empty == 1 ? " has" : absl::StrCat(" and ", empty - 1, " more have"),
-        " no words"));
-  }
-  if (result.root &&
-      std::ranges::any_of(options.methods, &Method::uses_model)) {
-    const DocumentResult& root = result.documents[*result.root];
-    if (root.words < TrigramModel::kFewestWords) {
-      result.notes.push_back(absl::StrCat(
-          "the root ", Quoted(root.metadata.id),
-          " has fewer than three words, so its model has no trigrams"));
-    }
-  }
+  if (empty == 0) return;
+  result.notes.push_back({absl::StrCat(
+      Quoted(result.documents.front().id),
+      empty == 1 ? " has" : absl::StrCat(" and ", empty - 1, " more have"),
+      " no words")});
 }
 
 }  // namespace
 
-std::string MatrixName(Method method) {
-  if (method.sentences == 0) return kFullTextMatrix;
-  return absl::StrCat(kFullTextMatrix, "-summ", method.sentences);
+std::string MatrixName(int sentences) {
+  if (sentences == 0) return kFullTextMatrix;
+  return absl::StrCat(kFullTextMatrix, "-summ", sentences);
+}
+
+std::vector<std::string> MatrixNames(const AnalysisOptions& options) {
+  if (!NeedsDistances(options)) return {};
+  std::vector<std::string> names = {kFullTextMatrix};
+  for (const Method method : options.methods) {
+    if (method.sentences > 0) names.push_back(MatrixName(method.sentences));
+  }
+  return names;
 }
 
 absl::StatusOr<PreparedCluster> PreparedCluster::Create(
@@ -132,49 +130,55 @@ absl::StatusOr<PreparedCluster> PreparedCluster::Create(
   documents.reserve(by_id.size());
   for (const uint32_t i : tokenized.source_index) documents.push_back(by_id[i]);
 
-  std::optional<uint32_t> marked_root;
-  if (!options.distances_only()) {
-    ASSIGN_OR_RETURN(marked_root, FindMarkedRoot(documents));
-  }
-
   PreparedCluster prepared;
   prepared.options_ = options;
+  if (!options.distances_only()) {
+    ASSIGN_OR_RETURN(prepared.marked_root_, FindMarkedRoot(documents));
+  }
   ClusterResult& known = prepared.known_;
   known.name = std::move(cluster.name);
-  known.documents.resize(documents.size());
-  for (size_t i = 0; i < documents.size(); ++i) {
-    known.documents[i].metadata = std::move(documents[i]->metadata);
-    known.documents[i].words = tokenized.corpus[i].size();
+  known.methods = options.methods;
+  known.documents.reserve(documents.size());
+  for (Document* document : documents) {
+    Metadata& metadata = document->metadata;
+    known.documents.push_back({.input_index = static_cast<uint32_t>(
+                                   document - cluster.documents.data()),
+                               .id = std::move(metadata.id),
+                               .time = metadata.time,
+                               .source = std::move(metadata.source),
+                               .words = static_cast<uint32_t>(
+                                   tokenized.corpus[known.size()].size())});
   }
   ChooseGroup(documents, known);
-  prepared.text_sets_.push_back({kFullTextMatrix, std::move(tokenized.corpus)});
+  prepared.text_sets_.push_back({0, std::move(tokenized.corpus)});
   if (options.distances_only()) return prepared;
 
-  prepared.words_ = std::move(tokenized.words);
-  prepared.root_is_named_ = marked_root.has_value();
-  ChooseRoot(marked_root, known);
-  NoteShortTexts(options, known);
-
-  const int longest_summary =
-      std::ranges::max(options.methods, {}, &Method::sentences).sentences;
-  if (longest_summary == 0) return prepared;
-  ASSIGN_OR_RETURN(
-      const ClusterSummaries summaries,
-      ClusterSummaries::Create(TextsOf(documents), options.tokenizer,
-                               longest_summary, PartOf(progress, 0.2, 0.9)));
-  for (size_t i = 0; i < documents.size(); ++i) {
-    known.documents[i].summary = summaries.Chosen(i);
+  prepared.spellings_ = std::move(tokenized.words);
+  NoteEmptyTexts(known);
+  if (options.uses_summaries()) {
+    ASSIGN_OR_RETURN(
+        const ClusterSummaries summaries,
+        ClusterSummaries::Create(
+            TextsOf(documents), options.tokenizer,
+            std::ranges::max(options.methods, {}, &Method::sentences).sentences,
+            PartOf(progress, 0.2, 0.9)));
+    known.sentences = summaries.Chosen();
+    for (const Method method : options.methods) {
+      if (method.sentences == 0) continue;
+      prepared.text_sets_.push_back(
+          {method.sentences, summaries.Words(method.sentences)});
+    }
   }
-  for (const Method method : options.methods) {
-    if (method.sentences == 0) continue;
-    prepared.text_sets_.push_back(
-        {MatrixName(method), summaries.Words(method.sentences)});
+  if (AnyStage(options, &Stage::reads_texts)) {
+    for (Document* document : documents) {
+      prepared.texts_.push_back(std::move(document->text));
+    }
   }
   return prepared;
 }
 
 absl::Span<const TextSet> PreparedCluster::text_sets() const {
-  if (!options_.needs_distances()) return {};
+  if (!NeedsDistances(options_)) return {};
   return text_sets_;
 }
 

@@ -3,146 +3,114 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <limits>
 #include <map>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
-#include "absl/strings/string_view.h"
-#include "absl/time/time.h"
-#include "core/analysis/cluster_result.h"
-#include "core/analysis/method.h"
-#include "core/document/timestamp.h"
 #include "core/stats/bootstrap.h"
-#include "core/stats/correlation.h"
 
 namespace docdyn {
 namespace {
 
-using Score = StudySummary::Score;
 using Entries = std::vector<const StudySummary::Entry*>;
 
 TauSummary SummarizeTaus(const Entries& entries, size_t method,
-                         Correlation Score::* convention) {
+                         double Evaluation::* tau, double Evaluation::* p) {
   TauSummary summary;
   std::vector<double> taus;
   for (const StudySummary::Entry* entry : entries) {
-    const Correlation& correlation = entry->scores[method].*convention;
-    if (std::isnan(correlation.tau)) continue;
-    taus.push_back(correlation.tau);
-    if (correlation.p < kSignificanceLevel) ++summary.significant;
+    const Evaluation& score = entry->scores[method];
+    if (std::isnan(score.*tau)) continue;
+    taus.push_back(score.*tau);
+    if (score.*p < kSignificanceLevel) ++summary.significant;
   }
   summary.clusters = taus.size();
   summary.median = BootstrapMedian(std::move(taus));
   return summary;
 }
 
-std::vector<MethodComparison> CompareMethods(const std::vector<Method>& methods,
-                                             const Entries& entries) {
+void CompareMethods(const std::string& group,
+                    const std::vector<Method>& methods, const Entries& entries,
+                    std::vector<MethodComparison>& rows) {
   const size_t count = methods.size();
-  if (count < 2) return {};
-  const auto undefined = [](const Score& score) {
-    return std::isnan(score.without_root.tau);
+  if (count < 2) return;
+  const auto undefined = [](const Evaluation& score) {
+    return std::isnan(score.tau);
   };
   std::vector<double> taus;  // A row for each cluster.
   for (const StudySummary::Entry* entry : entries) {
     if (std::ranges::all_of(entry->scores, undefined)) continue;
-    for (const Score& score : entry->scores) {
-      taus.push_back(undefined(score) ? 0 : score.without_root.tau);
+    for (const Evaluation& score : entry->scores) {
+      taus.push_back(undefined(score) ? 0 : score.tau);
     }
   }
+
   const PairedBootstrap bootstrap(taus, count);
-  std::vector<MethodComparison> comparisons;
   for (size_t a = 0; a < count; ++a) {
     for (size_t b = a + 1; b < count; ++b) {
-      MethodComparison comparison = {methods[a], methods[b],
+      MethodComparison comparison = {group, methods[a], methods[b],
                                      taus.size() / count,
                                      bootstrap.Difference(a, b)};
       for (size_t row = 0; row < taus.size(); row += count) {
         comparison.first_better += taus[row + a] > taus[row + b] ? 1 : 0;
         comparison.second_better += taus[row + a] < taus[row + b] ? 1 : 0;
       }
-      comparisons.push_back(comparison);
+      rows.push_back(comparison);
     }
   }
-  return comparisons;
-}
-
-GroupSummary SummarizeGroup(const std::string& name,
-                            const std::vector<Method>& methods,
-                            const Entries& entries) {
-  GroupSummary group = {.group = name,
-                        .comparisons = CompareMethods(methods, entries)};
-  for (size_t i = 0; i < methods.size(); ++i) {
-    group.methods.push_back({methods[i],
-                             SummarizeTaus(entries, i, &Score::without_root),
-                             SummarizeTaus(entries, i, &Score::with_root)});
-  }
-  return group;
 }
 
 }  // namespace
 
-double ClusterProfile::SpanDays() const {
-  if (!first || !last) return std::numeric_limits<double>::quiet_NaN();
-  return absl::FDivDuration(last->start - first->start, absl::Hours(24));
-}
-
-ClusterProfile ProfileOf(const ClusterResult& result) {
-  ClusterProfile profile = {.name = result.name,
-                            .group = result.group,
-                            .documents = result.documents.size()};
-  absl::flat_hash_set<absl::string_view> sources;
-  for (const DocumentResult& document : result.documents) {
-    const Metadata& metadata = document.metadata;
-    if (!metadata.source.empty()) sources.insert(metadata.source);
-    if (!metadata.time) continue;
-    ++profile.dated;
-    if (!profile.first || metadata.time->start < profile.first->start) {
-      profile.first = metadata.time;
-    }
-    if (!profile.last || metadata.time->start > profile.last->start) {
-      profile.last = metadata.time;
-    }
-  }
-  profile.sources = sources.size();
-  return profile;
-}
-
-StudySummary::StudySummary(std::vector<Method> methods)
-    : methods_(std::move(methods)) {}
-
 void StudySummary::Add(const ClusterResult& result) {
-  if (!result.status.ok()) {
+  if (result.failed()) {
     ++failed_;
     return;
   }
-  Entry entry = {ProfileOf(result), std::vector<Score>(methods_.size())};
-  for (const Ranking& ranking : result.rankings) {
-    const auto method = std::ranges::find(methods_, ranking.method);
-    if (method == methods_.end()) continue;
-    entry.scores[method - methods_.begin()] = {ranking.without_root,
-                                               ranking.with_root};
-  }
-  entries_.push_back(std::move(entry));
+  entries_.push_back({result.name, result.group, result.size(),
+                      result.CountSources(), result.SpanDays(),
+                      result.evaluations});
+  entries_.back().scores.resize(methods_.size());
 }
 
-std::vector<GroupSummary> StudySummary::Summarize() const {
+StudyResult StudySummary::Summarize() const {
   std::map<std::string, Entries> members = {{"", {}}};
   for (const Entry& entry : entries_) {
     members[""].push_back(&entry);
-    const std::string& group = entry.profile.group;
-    if (!group.empty()) members[group].push_back(&entry);
+    if (!entry.group.empty()) members[entry.group].push_back(&entry);
   }
-  std::vector<GroupSummary> groups;
-  groups.reserve(members.size());
-  for (const auto& [name, entries] : members) {
-    groups.push_back(SummarizeGroup(name, methods_, entries));
+  StudyResult result;
+  for (const auto& [group, entries] : members) {
+    for (size_t i = 0; i < methods_.size(); ++i) {
+      const MethodSummary row = {
+          methods_[i],
+          SummarizeTaus(entries, i, &Evaluation::tau, &Evaluation::p),
+          SummarizeTaus(entries, i, &Evaluation::tau_with_root,
+                        &Evaluation::p_with_root)};
+      if (group.empty()) {
+        result.summary.push_back(row);
+      } else {
+        result.groups.push_back({row, group});
+      }
+    }
+    CompareMethods(group, methods_, entries, result.comparisons);
   }
-  return groups;
+  return result;
+}
+
+std::vector<GroupSummary> StudyResult::ByGroup() const {
+  std::vector<GroupSummary> parts = {{.methods = summary}};
+  for (const GroupMethodSummary& row : groups) {
+    if (row.group != parts.back().group) parts.push_back({row.group});
+    parts.back().methods.push_back(row);
+  }
+  auto part = parts.begin();
+  for (const MethodComparison& row : comparisons) {
+    if (row.group != part->group) ++part;
+    part->comparisons.push_back(row);
+  }
+  return parts;
 }
 
 }  // namespace docdyn

@@ -19,7 +19,6 @@
 #include "core/analysis/study_summary.h"
 #include "core/base/message.h"
 #include "core/stats/bootstrap.h"
-#include "core/stats/correlation.h"
 
 namespace docdyn {
 namespace {
@@ -92,8 +91,7 @@ std::string SpanText(double days) {
 
 std::string Headline(const StudySummary& study) {
   size_t documents = 0;
-  for (const auto& entry : study.entries())
-    documents += entry.profile.documents;
+  for (const auto& entry : study.entries()) documents += entry.documents;
   return absl::StrCat(
       Counted(documents, "document"), " in ",
       Counted(study.entries().size(), "cluster"),
@@ -106,10 +104,10 @@ std::string Headline(const StudySummary& study) {
 std::string CorpusTable(const StudySummary& study, bool with_groups) {
   std::vector<TextRow> rows = {{"cluster", "documents", "time span", "sources",
                                 with_groups ? "group" : ""}};
-  for (const auto& [profile, scores] : study.entries()) {
-    rows.push_back({SafeName(profile.name), absl::StrCat(profile.documents),
-                    SpanText(profile.SpanDays()), absl::StrCat(profile.sources),
-                    SafeName(profile.group)});
+  for (const StudySummary::Entry& entry : study.entries()) {
+    rows.push_back({SafeName(entry.name), absl::StrCat(entry.documents),
+                    SpanText(entry.span_days), absl::StrCat(entry.sources),
+                    SafeName(entry.group)});
   }
   return AlignColumns(rows);
 }
@@ -120,10 +118,9 @@ std::string ClusterTauTable(const StudySummary& study) {
     const std::string name = MethodName(method);
     rows[0].push_back(absl::StrCat(absl::StripPrefix(name, "tree-"), " "));
   }
-  for (const auto& [profile, scores] : study.entries()) {
-    rows.push_back({SafeName(profile.name)});
-    for (const StudySummary::Score& score : scores) {
-      const Correlation& found = score.without_root;
+  for (const StudySummary::Entry& entry : study.entries()) {
+    rows.push_back({SafeName(entry.name)});
+    for (const Evaluation& found : entry.scores) {
       rows.back().push_back(TauText(found.tau) +
                             (found.p < kSignificanceLevel ? "*" : " "));
     }
@@ -176,10 +173,11 @@ std::string ComparisonTable(const GroupSummary& group) {
 }  // namespace
 
 std::string FormatStudyTables(const StudySummary& study,
-                              const std::vector<GroupSummary>& groups) {
+                              const StudyResult& result) {
   std::vector<std::string> parts = {Headline(study)};
   if (study.methods().empty() || study.entries().empty()) return parts.front();
 
+  const std::vector<GroupSummary> groups = result.ByGroup();
   const GroupSummary& whole = groups.front();
   const bool as_paper = std::ranges::includes(study.methods(), PaperMethods());
   const bool show_clusters =

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
@@ -86,10 +87,13 @@ absl::StatusOr<ClusterSummaries> ClusterSummaries::Create(
   return summaries;
 }
 
-std::vector<SummarySentence> ClusterSummaries::Chosen(size_t text) const {
+std::vector<SummarySentence> ClusterSummaries::Chosen() const {
   std::vector<SummarySentence> sentences;
-  for (const uint32_t index : chosen_[text]) {
-    sentences.push_back({index + 1, std::string(spellings_[text][index])});
+  for (uint32_t text = 0; text < chosen_.size(); ++text) {
+    for (const uint32_t index : chosen_[text]) {
+      sentences.push_back(
+          {text, index + 1, std::string(spellings_[text][index])});
+    }
   }
   return sentences;
 }

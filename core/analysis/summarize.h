@@ -28,8 +28,8 @@ class ClusterSummaries {
       absl::Span<const absl::string_view> texts, Tokenizer tokenizer,
       size_t limit, const ProgressFn& progress);
 
-  // The sentences taken from one text, best first.
-  std::vector<SummarySentence> Chosen(size_t text) const;
+  // The sentences taken from each text, best first.
+  std::vector<SummarySentence> Chosen() const;
 
   // For each text, the words of its best `length` sentences, in its own order.
   TokenCorpus Words(size_t length) const;

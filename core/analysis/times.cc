@@ -65,14 +65,14 @@ std::vector<double> ComparableTimes(
     absl::Span<const DocumentResult> documents) {
   absl::flat_hash_set<Period> periods;
   for (const DocumentResult& document : documents) {
-    const std::optional<Timestamp>& time = document.metadata.time;
+    const std::optional<Timestamp>& time = document.time;
     if (time && time->precision != Precision::kInstant) {
       periods.insert(PeriodOf(*time, time->precision));
     }
   }
   std::vector<std::pair<absl::Time, size_t>> dated;
   for (size_t i = 0; i < documents.size(); ++i) {
-    if (const std::optional<Timestamp>& time = documents[i].metadata.time) {
+    if (const std::optional<Timestamp>& time = documents[i].time) {
       dated.emplace_back(Coarsened(*time, periods), i);
     }
   }
@@ -98,7 +98,7 @@ std::vector<VagueDate> FindVagueDates(
     absl::Span<const DocumentResult> documents) {
   absl::flat_hash_set<Period> divided;
   for (const DocumentResult& document : documents) {
-    const std::optional<Timestamp>& time = document.metadata.time;
+    const std::optional<Timestamp>& time = document.time;
     for (const Precision coarse : kCoarsePrecisions) {
       if (time && coarse < time->precision) {
         divided.insert(PeriodOf(*time, coarse));
@@ -107,7 +107,7 @@ std::vector<VagueDate> FindVagueDates(
   }
   std::vector<VagueDate> vague;
   for (size_t i = 0; i < documents.size(); ++i) {
-    const std::optional<Timestamp>& time = documents[i].metadata.time;
+    const std::optional<Timestamp>& time = documents[i].time;
     if (!time || time->precision == Precision::kInstant) continue;
     const Period period = PeriodOf(*time, time->precision);
     if (divided.contains(period))

@@ -1,7 +1,8 @@
 docdyn_library(base
   SOURCES digest.cc file.cc large_buffer.cc message.cc parallel.cc publish.cc
-          resources.cc suggestion.cc version.cc
-  PUBLIC absl::flat_hash_map absl::flat_hash_set absl::function_ref absl::span
+          resources.cc stop.cc suggestion.cc version.cc
+  PUBLIC absl::cleanup absl::flat_hash_map absl::flat_hash_set
+         absl::function_ref absl::span
          absl::status absl::statusor absl::str_format absl::strings absl::time
   PRIVATE TBB::tbb)
 target_compile_definitions(docdyn_base

@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "core/base/resources.h"
+#include "core/base/stop.h"
 
 #ifdef DOCDYN_THREAD_SANITIZER
 #include <sanitizer/tsan_interface.h>
@@ -63,23 +65,29 @@ int AvailableThreads() {
 
 void ParallelFor(size_t count, absl::FunctionRef<void(size_t)> body) {
   if (current_arena == nullptr || count < 2) {
-    for (size_t index = 0; index < count; ++index) body(index);
+    for (size_t index = 0; index < count; ++index) {
+      StopIfRequested();
+      body(index);
+    }
     return;
   }
   Arena* arena = current_arena;
   const ScopedArena serial_inside(nullptr);
   Handover started;
   Handover finished;
+  const std::stop_token* const stop = StopScope::Current();
   const auto task = [&](size_t index) {
     started.Observe();
+    const absl::Cleanup signal = [&] { finished.Signal(); };
+    const StopScope same_stop(stop);
+    StopIfRequested();
     body(index);
-    finished.Signal();
   };
+  const absl::Cleanup observe = [&] { finished.Observe(); };
   started.Signal();
   arena->tasks.execute([&] {
     tbb::parallel_for(size_t{0}, count, task, tbb::simple_partitioner());
   });
-  finished.Observe();
 }
 
 }  // namespace docdyn

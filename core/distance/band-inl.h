@@ -32,6 +32,7 @@
 
 #include "absl/types/span.h"
 #include "core/base/large_buffer.h"
+#include "core/base/stop.h"
 #include "core/distance/bits-inl.h"
 #include "core/distance/kernels.h"
 #include "core/distance/strip-inl.h"
@@ -194,6 +195,7 @@ void SweepBatch(Kernel& kernel, std::vector<Band<Kernel>>& batch,
     rows = std::max(rows, band.rows());
   }
   for (int64_t row = 0; row < rows; row += Kernel::kStripRows) {
+    StopIfRequested();
     kernel.LoadStrip(row);
     for (Band<Kernel>& band : batch) {
       if (row < band.rows()) band.Advance(kernel, row);

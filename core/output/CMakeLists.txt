@@ -1,6 +1,6 @@
 docdyn_library(output
-  SOURCES bulk_writer.cc cluster_keys.cc display.cc document_columns.cc
-          export.cc hdf5.cc hdf5_sink.cc results_file.cc results_layout.cc
-          results_writer.cc study.cc study_tables.cc tree_svg.cc tsv.cc
-  PUBLIC docdyn::analysis
+  SOURCES bulk_writer.cc cluster_keys.cc display.cc export.cc hdf5.cc
+          hdf5_sink.cc hdf5_table.cc results_file.cc results_writer.cc
+          table_files.cc tree_svg.cc tsv.cc
+  PUBLIC docdyn::table
   PRIVATE HDF5::HDF5)

@@ -4,11 +4,15 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "core/analysis/study_summary.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
 
 namespace docdyn {
 
@@ -41,13 +45,13 @@ std::string RampColor(double share) {
 TimeColors::TimeColors(const ClusterResult& result) {
   std::vector<absl::Time> times;
   for (const DocumentResult& document : result.documents) {
-    if (document.metadata.time) times.push_back(document.metadata.time->start);
+    if (document.time) times.push_back(document.time->start);
   }
   std::ranges::sort(times);
   times.erase(std::ranges::unique(times).begin(), times.end());
 
-  if (times.size() < 2 && (result.documents.empty() ||
-                           result.documents.front().placement.position == 0)) {
+  if (times.size() < 2 &&
+      (result.documents.empty() || result.documents.front().position == 0)) {
     of_document.resize(result.documents.size());
     return;
   }
@@ -56,17 +60,17 @@ TimeColors::TimeColors(const ClusterResult& result) {
     last_label = "last";
     const double steps = std::max<size_t>(result.documents.size(), 2) - 1;
     for (const DocumentResult& document : result.documents) {
-      const double share = (document.placement.position - 1.0) / steps;
+      const double share = (document.position - 1.0) / steps;
       of_document.push_back(RampColor(std::clamp(share, 0.0, 1.0)));
     }
     return;
   }
-  const ClusterProfile profile = ProfileOf(result);
-  first_label = FormatTimestamp(*profile.first);
-  last_label = FormatTimestamp(*profile.last);
+
+  first_label = FormatTimestamp(*result.FirstTime());
+  last_label = FormatTimestamp(*result.LastTime());
   for (const DocumentResult& document : result.documents) {
     std::string& color = of_document.emplace_back();
-    if (const auto& time = document.metadata.time) {
+    if (const auto& time = document.time) {
       const double rank =
           std::ranges::lower_bound(times, time->start) - times.begin();
       color = RampColor(rank / (times.size() - 1));

@@ -3,16 +3,22 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "core/analysis/analyze.h"
 #include "core/base/message.h"
 #include "core/base/publish.h"
 #include "core/base/status_macros.h"
-#include "core/output/document_columns.h"
 #include "core/output/tree_svg.h"
 #include "core/output/tsv.h"
 #include "core/tree/newick.h"
@@ -21,14 +27,30 @@
 namespace docdyn {
 namespace {
 
-absl::StatusOr<const Tree*> FindTree(const ClusterResult& result,
-                                     Method method) {
-  const auto found =
-      std::ranges::find(result.trees, method, &MethodTree::method);
-  if (found != result.trees.end()) return &found->fit.tree;
-  return absl::NotFoundError(absl::StrCat("cluster ", Quoted(result.name),
-                                          " has no tree from the method ",
-                                          MethodName(method)));
+// The timeline, with each document's label and colour in place of its cluster.
+absl::StatusOr<std::string> LabelTable(const ResultsFile& results,
+                                       size_t cluster,
+                                       const ClusterResult& result,
+                                       absl::Span<const std::string> labels,
+                                       const TimeColors& colors) {
+  const ClusterTable& timeline = *FindTable(ClusterTables(), "timeline");
+  std::vector<ColumnInfo> columns = ShownColumns(timeline, results.info());
+  columns.front().name = "color";
+  columns.insert(columns.begin(), {"label"});
+  std::string text = TsvHeader(columns);
+  const std::vector<uint32_t> order = timeline.order(result);
+  auto document = order.begin();
+  RETURN_IF_ERROR(ShowRows(
+      timeline, results.info(), result, results.Originals(cluster, result),
+      [&](absl::Span<const Value> row) {
+        std::vector<Value> cells = {labels[*document],
+                                    colors.of_document[*document]};
+        cells.insert(cells.end(), row.begin() + 1, row.end());
+        AppendTsvRow(cells, text);
+        ++document;
+        return absl::OkStatus();
+      }));
+  return text;
 }
 
 absl::Status ExportMatrix(const ResultsFile& results, size_t cluster,
@@ -42,7 +64,7 @@ absl::Status ExportMatrix(const ResultsFile& results, size_t cluster,
     }
   }
   ASSIGN_OR_RETURN(const MatrixStream matrix,
-                   results.StreamMatrix(cluster, MatrixName(method)));
+                   results.StreamMatrix(cluster, MatrixName(method.sentences)));
   return PublishFile(path, [&](const Path& partial) {
     ASSIGN_OR_RETURN(const File file,
                      File::Open(partial, O_WRONLY | O_CREAT | O_TRUNC));
@@ -62,32 +84,31 @@ std::optional<Path> LabelTablePath(const Path& path, ExportFormat format) {
 absl::Status ExportCluster(const ResultsFile& results, size_t cluster,
                            const ExportOptions& options, const Path& path) {
   ASSIGN_OR_RETURN(ClusterResult result, results.ReadAnalysedCluster(cluster));
-  const std::vector<uint32_t> order = TimelineOrder(result);
+  const std::vector<uint32_t> order = result.TimelineOrder();
   const TimeColors colors(result);
-  std::vector<std::string> labels = DocumentIds(result);
-  Tsv table;
-  table.Row("label", "color", DocumentColumns(results.info()));
+  std::vector<std::string> labels = result.Ids();
   for (int place = 0; const uint32_t index : order) {
     if (options.plain_labels) labels[index] = absl::StrCat("D", ++place);
-    table.Cells(labels[index], colors.of_document[index]);
-    AddDocumentRow(results.info(), result, index, table);
   }
+  ASSIGN_OR_RETURN(const std::string table,
+                   LabelTable(results, cluster, result, labels, colors));
 
   if (options.format == ExportFormat::kPhylip) {
     RETURN_IF_ERROR(
         ExportMatrix(results, cluster, options.method, labels, path));
   } else {
-    ASSIGN_OR_RETURN(const Tree* tree, FindTree(result, options.method));
+    ASSIGN_OR_RETURN(const TreeFit fit,
+                     result.FindTree(MethodName(options.method)));
+    const Tree tree = result.TreeOf(fit.method);
     if (options.format == ExportFormat::kSvg) {
-      for (const uint32_t i : order)
-        result.documents[i].metadata.id = labels[i];
+      for (const uint32_t i : order) result.documents[i].id = labels[i];
       return PublishFile(
-          path, DrawTree(result, *tree, order, colors,
+          path, DrawTree(result, tree, order, colors,
                          {.normalized = results.info().options.normalize}));
     }
-    RETURN_IF_ERROR(PublishFile(path, FormatNewick(*tree, labels)));
+    RETURN_IF_ERROR(PublishFile(path, FormatNewick(tree, labels)));
   }
-  return PublishFile(*LabelTablePath(path, options.format), table.text());
+  return PublishFile(*LabelTablePath(path, options.format), table);
 }
 
 }  // namespace docdyn

@@ -18,7 +18,7 @@ enum class ExportFormat { kNewick, kPhylip, kSvg };
 struct ExportOptions {
   ExportFormat format = ExportFormat::kNewick;
   // Whose tree or matrix: that of the full texts, or of summaries.
-  Method method;
+  Method method = *ParseMethod("tree");
   // Labels documents "D1", "D2"... in the timeline's order, in place of their
   // ids. Every Newick reader takes these, and they fit PHYLIP's ten columns.
   bool plain_labels = false;

@@ -3,16 +3,28 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
 #include <system_error>
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "core/analysis/analyze.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
 #include "core/output/hdf5.h"
+#include "core/output/hdf5_table.h"
 #include "core/output/results_layout.h"
 #include "core/text/normalize.h"
 
@@ -22,60 +34,107 @@ namespace {
 using hdf5::Handle;
 using hdf5::Target;
 
-// The values of a list from `begin` to `end`, or to its own end.
-template <typename T>
-absl::StatusOr<std::vector<T>> ReadList(hid_t parent, const std::string& name,
-                                        uint64_t begin = 0,
-                                        std::optional<uint64_t> end = {}) {
-  ASSIGN_OR_RETURN(const Handle list, hdf5::OpenObject(parent, name));
-  ASSIGN_OR_RETURN(const std::vector<hsize_t> shape, hdf5::Shape(list, 1));
-  if (!end) end = shape[0];
-  if (begin > *end || *end > shape[0]) {
-    return absl::DataLossError(absl::StrCat(Quoted(name), " is too short"));
-  }
-  std::vector<T> values(*end - begin);
-  RETURN_IF_ERROR(
-      hdf5::ReadRows(list, begin, values.size(), Target::In(values)));
-  return values;
-}
-
-std::string ColumnPath(const char* table, const char* column) {
-  return absl::StrCat(layout::kTables, "/", table, "/", column);
-}
-
-// Where each of `count` clusters starts in a table, and where the last ends.
-absl::StatusOr<std::vector<uint64_t>> ReadOffsets(hid_t file, const char* table,
-                                                  size_t first, size_t count) {
-  const std::string name = absl::StrCat(layout::kOffsets, "/", table);
-  if (!hdf5::HasChild(file, name)) return std::vector<uint64_t>(count + 1);
-  ASSIGN_OR_RETURN(std::vector<uint64_t> offsets,
-                   ReadList<uint64_t>(file, name, first, first + count + 1));
-  if (std::ranges::is_sorted(offsets)) return offsets;
-  return absl::DataLossError(absl::StrCat(Quoted(name), " is out of order"));
-}
-
 // Fills in one table of `clusters`, which are those from `first`.
-template <typename Row>
-absl::Status ReadTable(hid_t file, size_t first,
-                       absl::Span<layout::ClusterRows> clusters) {
+absl::Status ReadTable(hid_t file, const ClusterTable& table, size_t first,
+                       absl::Span<ClusterResult> clusters) {
+  constexpr uint64_t kRowsPerRead = 1 << 16;
+  const ClusterTable::Form& form = table.stored;
   ASSIGN_OR_RETURN(const std::vector<uint64_t> offsets,
-                   ReadOffsets(file, Row::kTable, first, clusters.size()));
-  if (offsets.front() == offsets.back()) return absl::OkStatus();
-  absl::Status status;
-  Row::Columns([&]<typename T>(const char* name, T Row::* member) {
-    absl::StatusOr<std::vector<T>> column = ReadList<T>(
-        file, ColumnPath(Row::kTable, name), offsets.front(), offsets.back());
-    status.Update(column.status());
-    if (!column.ok()) return;
-    auto value = column->begin();
-    for (size_t i = 0; i < clusters.size(); ++i) {
-      auto& rows = std::get<layout::Rows<Row>>(clusters[i]);
-      rows.resize(offsets[i + 1] - offsets[i]);
-      for (Row& row : rows) row.*member = std::move(*value++);
+                   ReadOffsets(file, form.name, first, clusters.size()));
+  bool sound = true;
+  for (size_t i = 0; i < clusters.size(); ++i) {
+    table.resize(clusters[i], offsets[i + 1] - offsets[i]);
+    sound &= table.size(clusters[i]) == offsets[i + 1] - offsets[i];
+  }
+  for (uint64_t begin = offsets.front(); sound && begin < offsets.back();
+       begin += kRowsPerRead) {
+    for (size_t column = 0; column < form.columns.size(); ++column) {
+      ASSIGN_OR_RETURN(
+          std::vector<Value> values,
+          ReadHdf5Column(file, form.name, form.columns[column], begin,
+                         std::min(begin + kRowsPerRead, offsets.back())));
+      size_t cluster = 0;
+      for (uint64_t row = begin; Value & value : values) {
+        while (offsets[cluster + 1] <= row) ++cluster;
+        sound &= form.set[column](clusters[cluster], row++ - offsets[cluster],
+                                  std::move(value));
+      }
     }
-  });
-  return status;
+  }
+  return sound ? absl::OkStatus()
+               : absl::DataLossError(form.name + " has an impossible value");
 }
+
+// Finds the extra fields of documents, whatever the order of asking, in bounded
+// memory.
+class FieldReader {
+ public:
+  explicit FieldReader(hid_t file) : file_(file) {}
+
+  absl::StatusOr<Original> Read(size_t cluster, uint32_t document) {
+    if (std::exchange(cluster_, cluster) != cluster) {
+      ASSIGN_OR_RETURN(offsets_,
+                       ReadOffsets(file_, layout::kFieldsTable, cluster, 1));
+      owners_.clear();
+      if (offsets_[0] < offsets_[1]) {
+        ASSIGN_OR_RETURN(owners_,
+                         List<uint32_t>("document", offsets_[0], offsets_[1]));
+      }
+    }
+    Original original;
+    for (const uint32_t& owner : std::ranges::equal_range(owners_, document)) {
+      const uint64_t row = &owner - owners_.data();
+      ASSIGN_OR_RETURN(const Block* block, BlockOf(row));
+      original.extra[block->names[row % kBlockRows]] =
+          block->values[row % kBlockRows];
+    }
+    return original;
+  }
+
+ private:
+  // A field may take 256 kB, and a read of any size about 50 microseconds.
+  static constexpr uint64_t kBlockRows = 32;
+  static constexpr size_t kCacheBytes = size_t{8} << 20;
+
+  struct Block {
+    std::vector<std::string> names;
+    std::vector<std::string> values;
+  };
+
+  template <typename T>
+  absl::StatusOr<std::vector<T>> List(const char* column, uint64_t begin,
+                                      uint64_t end) const {
+    return ReadList<T>(
+        file_,
+        absl::StrCat(layout::kTables, "/", layout::kFieldsTable, "/", column),
+        begin, end);
+  }
+
+  // The block that holds this row of the cluster.
+  absl::StatusOr<const Block*> BlockOf(uint64_t row) {
+    const uint64_t begin = offsets_[0] + row / kBlockRows * kBlockRows;
+    if (const auto found = blocks_.find(begin); found != blocks_.end())
+      return &found->second;
+    if (cached_bytes_ > kCacheBytes) {
+      blocks_.clear();
+      cached_bytes_ = 0;
+    }
+    const uint64_t end = std::min(begin + kBlockRows, offsets_[1]);
+    Block block;
+    ASSIGN_OR_RETURN(block.names, List<std::string>("name", begin, end));
+    ASSIGN_OR_RETURN(block.values, List<std::string>("value", begin, end));
+    for (const std::string& value : block.values)
+      cached_bytes_ += 2 * sizeof(value) + value.size();
+    return &(blocks_[begin] = std::move(block));
+  }
+
+  const hid_t file_;
+  std::optional<size_t> cluster_;
+  std::vector<uint64_t> offsets_;     // Where its rows start and end.
+  std::vector<uint32_t> owners_;      // The document of each, in order.
+  std::map<uint64_t, Block> blocks_;  // By first row.
+  size_t cached_bytes_ = 0;
+};
 
 absl::Status CheckFormat(hid_t file) {
   int32_t version = 0;
@@ -121,13 +180,12 @@ class ResultsFile::Impl {
         file, Handle::Own(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access)));
     RETURN_IF_ERROR(CheckFormat(file));
     RETURN_IF_ERROR(ReadInfo());
-    const char* table = layout::ClusterRow::kTable;
-    if (hdf5::HasChild(file, absl::StrCat(layout::kTables, "/", table))) {
-      ASSIGN_OR_RETURN(names,
-                       ReadList<std::string>(file, ColumnPath(table, "name")));
-      ASSIGN_OR_RETURN(keys,
-                       ReadList<std::string>(file, ColumnPath(table, "key"), 0,
-                                             names.size()));
+    const std::string table =
+        absl::StrCat(layout::kTables, "/", ClusterTables().front().stored.name);
+    if (hdf5::HasChild(file, table)) {
+      ASSIGN_OR_RETURN(names, ReadList<std::string>(file, table + "/name"));
+      ASSIGN_OR_RETURN(
+          keys, ReadList<std::string>(file, table + "/key", 0, names.size()));
     }
     info.cluster_count = names.size();
     return absl::OkStatus();
@@ -136,17 +194,14 @@ class ResultsFile::Impl {
   absl::StatusOr<std::vector<ClusterResult>> ReadClusters(size_t first,
                                                           size_t most) const {
     ASSIGN_OR_RETURN(const size_t count, BatchSize(first, most));
-    std::vector<layout::ClusterRows> rows(count);
-    absl::Status status;
-    const auto read_tables = [&]<typename... Row>(
-                                 const layout::Rows<Row>&... /*tables*/) {
-      (status.Update(ReadTable<Row>(file, first, absl::MakeSpan(rows))), ...);
-    };
-    std::apply(read_tables, layout::ClusterRows());
-    RETURN_IF_ERROR(status);
-    std::vector<ClusterResult> results(count);
+    std::vector<ClusterResult> results(count,
+                                       {.methods = info.options.methods});
+    for (const ClusterTable& table : ClusterTables()) {
+      RETURN_IF_ERROR(ReadTable(file, table, first, absl::MakeSpan(results)));
+    }
     for (size_t i = 0; i < count; ++i) {
-      ASSIGN_OR_RETURN(results[i], JoinRows(first + i, std::move(rows[i])));
+      RETURN_IF_ERROR(ReadIds(first + i, results[i]));
+      RETURN_IF_ERROR(CheckTables(results[i]));
     }
     return results;
   }
@@ -177,6 +232,7 @@ class ResultsFile::Impl {
   Path path;
   Handle file;
   StudyInfo info;
+  std::string version;
   std::vector<std::string> names;
   std::vector<std::string> keys;
 
@@ -194,35 +250,37 @@ class ResultsFile::Impl {
     RETURN_IF_ERROR(GroupPath(first).status());
     ASSIGN_OR_RETURN(
         const std::vector<uint64_t> starts,
-        ReadOffsets(file, layout::DocumentRow::kTable, first,
+        ReadOffsets(file, FindTable(ClusterTables(), "timeline")->stored.name,
+                    first,
                     std::min({most, keys.size() - first, kMostDocuments})));
     const auto past =
         std::ranges::upper_bound(starts, starts.front() + kMostDocuments);
     return std::max<ptrdiff_t>(1, past - starts.begin() - 1);
   }
 
-  absl::StatusOr<ClusterResult> JoinRows(size_t cluster,
-                                         layout::ClusterRows rows) const {
+  absl::Status ReadIds(size_t cluster, ClusterResult& result) const {
+    if (result.failed()) return absl::OkStatus();
     ASSIGN_OR_RETURN(const std::string group, GroupPath(cluster));
-    const auto& own = std::get<layout::Rows<layout::ClusterRow>>(rows);
-    if (own.size() != 1) return absl::DataLossError("a cluster is missing");
-    std::vector<std::string> ids;
-    if (own.front().error_code == 0) {
-      ASSIGN_OR_RETURN(ids, ReadList<std::string>(
-                                file, absl::StrCat(group, "/", layout::kIds)));
-    }
-    return layout::FromRows(std::move(rows), std::move(ids),
-                            info.options.methods);
+    ASSIGN_OR_RETURN(
+        std::vector<std::string> ids,
+        ReadList<std::string>(file, absl::StrCat(group, "/", layout::kIds)));
+    if (ids.size() != result.size())
+      return absl::DataLossError("a document does not have one id");
+    for (size_t i = 0; i < ids.size(); ++i)
+      result.documents[i].id = std::move(ids[i]);
+    return absl::OkStatus();
   }
 
   absl::Status ReadInfo() {
     layout::Header header{};
     absl::Status status;
     layout::Header::Columns([&](const char* name, auto member) {
+      if (H5Aexists(file, name) == 0) return;
       status.Update(
           hdf5::ReadAttribute(file, name, Target::Of(&(header.*member))));
     });
     RETURN_IF_ERROR(status);
+    version = header.docdyn_version;
     info.input_digest = header.input_digest;
     info.document_count = header.document_count;
     AnalysisOptions& options = info.options;
@@ -261,6 +319,8 @@ ResultsFile::ResultsFile(std::shared_ptr<const Impl> impl)
 
 const StudyInfo& ResultsFile::info() const { return impl_->info; }
 
+const std::string& ResultsFile::version() const { return impl_->version; }
+
 absl::StatusOr<size_t> ResultsFile::FindCluster(absl::string_view name) const {
   const std::vector<std::string>& names = impl_->names;
   const auto found = std::lower_bound(names.begin(), names.end(), name);
@@ -296,18 +356,29 @@ absl::StatusOr<std::vector<ClusterResult>> ResultsFile::ReadClusters(
   return impl_->Guard([&] { return impl_->ReadClusters(first, most); });
 }
 
-absl::StatusOr<std::vector<std::string>> ResultsFile::ReadGroups() const {
-  return impl_->Guard([&] {
-    return ReadList<std::string>(
-        impl_->file, ColumnPath(layout::ClusterRow::kTable, "group"));
-  });
+absl::StatusOr<std::vector<Value>> ResultsFile::ReadColumn(
+    const std::string& table, const ColumnInfo& column, uint64_t begin,
+    std::optional<uint64_t> end) const {
+  return impl_->Guard(
+      [&] { return ReadHdf5Column(impl_->file, table, column, begin, end); });
+}
+
+OriginalFn ResultsFile::Originals(size_t cluster,
+                                  const ClusterResult& result) const {
+  if (info().extra_fields.empty())
+    return [](const DocumentResult&) { return Original(); };
+  return [impl = impl_, fields = std::make_shared<FieldReader>(impl_->file),
+          cluster, &result](const DocumentResult& document) {
+    return impl->Guard(
+        [&] { return fields->Read(cluster, result.IndexOf(document)); });
+  };
 }
 
 absl::StatusOr<ClusterResult> ResultsFile::ReadAnalysedCluster(
     size_t cluster) const {
   ASSIGN_OR_RETURN(ClusterResult result, ReadCluster(cluster));
-  if (result.status.ok()) return result;
-  return WithContext(result.status,
+  if (!result.failed()) return result;
+  return WithContext(result.status(),
                      absl::StrCat("cluster ", Quoted(result.name), " failed"));
 }
 

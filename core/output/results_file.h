@@ -2,6 +2,7 @@
 #define DOCDYN_CORE_OUTPUT_RESULTS_FILE_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -25,6 +26,8 @@ class ResultsFile {
   static absl::StatusOr<ResultsFile> Open(const Path& path);
 
   const StudyInfo& info() const;
+  // Of the docdyn that wrote it.
+  const std::string& version() const;
 
   // Clusters are numbered from zero in the order of their names, failed ones
   // included. An unknown name is NOT_FOUND.
@@ -40,8 +43,16 @@ class ResultsFile {
   absl::StatusOr<std::vector<ClusterResult>> ReadClusters(size_t first,
                                                           size_t most) const;
   const std::string& ClusterName(size_t cluster) const;
-  // Each cluster's group label.
-  absl::StatusOr<std::vector<std::string>> ReadGroups() const;
+
+  // The extra fields of `result`, which is that cluster and must outlive the
+  // function. It gives no texts, and is for one thread.
+  OriginalFn Originals(size_t cluster, const ClusterResult& result) const;
+
+  // One column of a table as it is stored, from row `begin` of the whole study
+  // to `end`, or to its own end. It has no rows if the file lacks it.
+  absl::StatusOr<std::vector<Value>> ReadColumn(
+      const std::string& table, const ColumnInfo& column, uint64_t begin = 0,
+      std::optional<uint64_t> end = {}) const;
 
   // Up to `row_count` rows of a matrix, from `first_row`: none past its end.
   absl::StatusOr<DistanceMatrix> ReadRows(size_t cluster,

@@ -2,80 +2,33 @@
 
 #include <fcntl.h>
 
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/types/span.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
 #include "core/base/version.h"
 #include "core/output/bulk_writer.h"
 #include "core/output/hdf5.h"
 #include "core/output/hdf5_sink.h"
+#include "core/output/hdf5_table.h"
 #include "core/output/results_layout.h"
 
 namespace docdyn {
 namespace {
 
 using hdf5::Source;
-
-// Collects the rows of one table and writes them a chunk at a time. A table
-// that never fills a chunk is stored at its exact size, and an empty one not at
-// all.
-template <typename Row>
-class TableWriter {
- public:
-  absl::Status Add(hid_t file, layout::ClusterRows& cluster_rows) {
-    auto& rows = std::get<layout::Rows<Row>>(cluster_rows);
-    const uint32_t cluster = offsets_.size() - 1;
-    offsets_.push_back(offsets_.back() + rows.size());
-    for (Row& row : rows) {
-      pending_.push_back(std::move(row));
-      clusters_.push_back(cluster);
-      if (pending_.size() == kChunkRows) RETURN_IF_ERROR(Flush(file));
-    }
-    return absl::OkStatus();
-  }
-
-  absl::Status Finish(hid_t file) {
-    if (offsets_.back() == 0) return absl::OkStatus();
-    if (!pending_.empty()) RETURN_IF_ERROR(Flush(file));
-    return hdf5::WriteList(
-        file, absl::StrCat(layout::kOffsets, "/", Row::kTable).c_str(),
-        Source::In(offsets_));
-  }
-
- private:
-  static constexpr size_t kChunkRows = 4096;
-
-  absl::Status Flush(hid_t file) {
-    auto* write = hdf5::AppendToList;
-    if (!group_.is_open()) {
-      write = pending_.size() < kChunkRows ? hdf5::WriteList
-                                           : hdf5::WriteGrowingList;
-      ASSIGN_OR_RETURN(
-          group_, hdf5::CreateGroup(
-                      file, absl::StrCat(layout::kTables, "/", Row::kTable)));
-    }
-    absl::Status status =
-        write(group_, layout::kClusterColumn, Source::In(clusters_));
-    Row::Columns([&]<typename T>(const char* name, T Row::* member) {
-      std::vector<T> column;
-      column.reserve(pending_.size());
-      for (Row& row : pending_) column.push_back(std::move(row.*member));
-      status.Update(write(group_, name, Source::In(column)));
-    });
-    pending_.clear();
-    clusters_.clear();
-    return status;
-  }
-
-  hdf5::Handle group_;
-  std::vector<Row> pending_;
-  std::vector<uint32_t> clusters_;  // Of each pending row.
-  std::vector<uint64_t> offsets_ = {0};
-};
 
 absl::Status WriteHeader(hid_t file, const StudyInfo& info) {
   const AnalysisOptions& options = info.options;
@@ -106,15 +59,16 @@ absl::Status WriteHeader(hid_t file, const StudyInfo& info) {
                          Source::In(info.extra_fields));
 }
 
-}  // namespace
-
-class ResultsWriter::Impl {
+class ResultsWriter : public ResultSink {
  public:
-  Impl(File file, std::vector<Method> methods)
-      : sink_(std::move(file)), methods_(std::move(methods)) {}
+  ResultsWriter(File file, bool has_fields)
+      : sink_(std::move(file)), has_fields_(has_fields) {}
 
-  // The disk's error comes first, as the cause of any other.
-  absl::Status Outcome(const absl::Status& status) const {
+  // Runs a step of HDF5's. The disk's error comes first, as the cause of any
+  // other.
+  absl::Status Guard(absl::FunctionRef<absl::Status()> step) const {
+    hdf5::Prepare();
+    const absl::Status status = step();
     return sink_.status().ok() ? status : sink_.status();
   }
 
@@ -124,46 +78,73 @@ class ResultsWriter::Impl {
     RETURN_IF_ERROR(hdf5::CreateGroup(file_, layout::kTables).status());
     RETURN_IF_ERROR(hdf5::CreateGroup(file_, layout::kOffsets).status());
     ASSIGN_OR_RETURN(clusters_, hdf5::CreateGroup(file_, layout::kClusters));
+    for (const ClusterTable& table : ClusterTables()) {
+      tables_.emplace_back(file_, table.stored.name, table.stored.columns);
+    }
+    tables_.emplace_back(file_, layout::kFieldsTable, layout::FieldColumns());
     return absl::OkStatus();
   }
 
-  absl::Status Add(const ClusterResult& result, const std::string& key,
-                   absl::Span<const NamedMatrix> matrices) {
-    if (last_name_ >= result.name) {
+  absl::Status Add(const ClusterResult& result,
+                   absl::Span<const NamedMatrix> matrices,
+                   const OriginalFn& original) override {
+    if (std::exchange(last_name_, result.name) >= result.name) {
       return absl::InvalidArgumentError(
           absl::StrCat("cluster ", Quoted(result.name), " is out of order"));
     }
-    last_name_ = result.name;
-    if (result.status.ok()) RETURN_IF_ERROR(AddGroup(result, key, matrices));
-    layout::ClusterRows rows = layout::ToRows(result, key, methods_);
-    return ForEachTable([&](auto& table) { return table.Add(file_, rows); });
+    return Guard([&] {
+      if (!result.failed()) RETURN_IF_ERROR(AddGroup(result, matrices));
+      for (Hdf5TableWriter& table : tables_) table.BeginCluster();
+      for (auto writer = tables_.begin();
+           const ClusterTable& table : ClusterTables()) {
+        for (size_t row = 0; row < table.size(result); ++row) {
+          RETURN_IF_ERROR(writer->Add(table.stored.Row(result, row)));
+          RETURN_IF_ERROR(sink_.status());
+        }
+        ++writer;
+      }
+      return has_fields_ ? AddFields(result, original) : absl::OkStatus();
+    });
   }
 
-  absl::Status Finish() {
-    RETURN_IF_ERROR(
-        ForEachTable([&](auto& table) { return table.Finish(file_); }));
-    RETURN_IF_ERROR(hdf5::Check(H5Fflush(file_, H5F_SCOPE_LOCAL)));
-    tables_ = {};
-    clusters_ = {};
-    file_ = {};
-    return absl::OkStatus();
+  absl::Status Finish(const StudyResult& study) override {
+    return Guard([&] {
+      for (const StudyTable& table : StudyTables()) {
+        Hdf5TableWriter& writer =
+            tables_.emplace_back(file_, table.stored.name, table.shown.columns);
+        RETURN_IF_ERROR(ShowRows(
+            table, study, std::bind_front(&Hdf5TableWriter::Add, &writer)));
+      }
+      for (Hdf5TableWriter& table : tables_) RETURN_IF_ERROR(table.Finish());
+      RETURN_IF_ERROR(hdf5::Check(H5Fflush(file_, H5F_SCOPE_LOCAL)));
+      tables_.clear();
+      clusters_ = {};
+      file_ = {};
+      return absl::OkStatus();
+    });
   }
 
  private:
-  absl::Status ForEachTable(auto step) {
-    absl::Status status;
-    std::apply([&](auto&... table) { (status.Update(step(table)), ...); },
-               tables_);
-    return status;
+  absl::Status AddFields(const ClusterResult& result,
+                         const OriginalFn& original) {
+    for (const DocumentResult& document : result.documents) {
+      ASSIGN_OR_RETURN(const Original given, original(document));
+      for (const auto& [name, value] : given.extra) {
+        RETURN_IF_ERROR(tables_.back().Add(
+            {int64_t{result.IndexOf(document)}, name, value}));
+      }
+      RETURN_IF_ERROR(sink_.status());
+    }
+    return absl::OkStatus();
   }
 
-  absl::Status AddGroup(const ClusterResult& result, const std::string& key,
+  absl::Status AddGroup(const ClusterResult& result,
                         absl::Span<const NamedMatrix> matrices) {
     ASSIGN_OR_RETURN(const hdf5::Handle group,
-                     hdf5::CreateGroup(clusters_, key));
+                     hdf5::CreateGroup(clusters_, result.key));
     RETURN_IF_ERROR(hdf5::WriteAttribute(group, layout::kNameAttribute,
                                          Source::Of(&result.name)));
-    const std::vector<std::string> ids = DocumentIds(result);
+    const std::vector<std::string> ids = result.Ids();
     RETURN_IF_ERROR(hdf5::WriteList(group, layout::kIds, Source::In(ids)));
     for (const NamedMatrix& matrix : matrices) {
       RETURN_IF_ERROR(AddMatrix(group, matrix));
@@ -198,37 +179,22 @@ class ResultsWriter::Impl {
 
   hdf5::Sink sink_;
   BulkWriter bulk_{sink_.file()};
-  std::vector<Method> methods_;
+  const bool has_fields_;
   std::optional<std::string> last_name_;
   hdf5::Handle file_;
   hdf5::Handle clusters_;
-  layout::PerTable<TableWriter> tables_;
+  std::vector<Hdf5TableWriter> tables_;  // ClusterTables(), then the fields.
 };
 
-absl::StatusOr<ResultsWriter> ResultsWriter::Create(const Path& path,
-                                                    const StudyInfo& info) {
-  hdf5::Prepare();
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<ResultSink>> MakeResultsWriter(
+    const Path& path, const StudyInfo& info) {
   ASSIGN_OR_RETURN(File file, File::Open(path, O_RDWR | O_CREAT | O_TRUNC));
-  auto impl = std::make_unique<Impl>(std::move(file), info.options.methods);
-  RETURN_IF_ERROR(impl->Outcome(impl->Start(info)));
-  return ResultsWriter(std::move(impl));
-}
-
-ResultsWriter::ResultsWriter(std::unique_ptr<Impl> impl)
-    : impl_(std::move(impl)) {}
-ResultsWriter::ResultsWriter(ResultsWriter&&) noexcept = default;
-ResultsWriter::~ResultsWriter() = default;
-
-absl::Status ResultsWriter::Add(const ClusterResult& result,
-                                const std::string& key,
-                                absl::Span<const NamedMatrix> matrices) {
-  hdf5::Prepare();
-  return impl_->Outcome(impl_->Add(result, key, matrices));
-}
-
-absl::Status ResultsWriter::Finish() {
-  hdf5::Prepare();
-  return impl_->Outcome(impl_->Finish());
+  auto writer = std::make_unique<ResultsWriter>(std::move(file),
+                                                !info.extra_fields.empty());
+  RETURN_IF_ERROR(writer->Guard([&] { return writer->Start(info); }));
+  return writer;
 }
 
 }  // namespace docdyn

@@ -1,42 +1,35 @@
 #ifndef DOCDYN_CORE_OUTPUT_STUDY_H_
 #define DOCDYN_CORE_OUTPUT_STUDY_H_
 
-#include <cstdint>
-#include <functional>
 #include <string>
-#include <vector>
 
-#include "absl/status/statusor.h"
+#include "absl/status/status.h"
+#include "absl/types/span.h"
 #include "core/analysis/cluster_result.h"
-#include "core/analysis/options.h"
+#include "core/analysis/study_result.h"
 #include "core/distance/matrix.h"
-#include "core/document/document.h"
+#include "core/table/tables.h"
 
 namespace docdyn {
 
-// What is known of a study before its first result.
-struct StudyInfo {
-  AnalysisOptions options;
-  std::string input_digest;  // The same for any order of the documents.
-  size_t cluster_count = 0;
-  size_t document_count = 0;
-  std::vector<std::string> extra_fields;  // Sorted keys of Metadata::extra.
-};
-
 struct NamedMatrix {
-  std::string name;  // As in TextSet.
+  std::string name;  // From MatrixName.
   MatrixStream stream;
 };
 
-// Reads one cluster's documents again, in any order, for their texts.
-using ClusterLoader = std::function<absl::StatusOr<Cluster>()>;
+// Takes a study's results, one cluster at a time. After any error it can only
+// be destroyed.
+class ResultSink {
+ public:
+  virtual ~ResultSink() = default;
 
-// In the order of ClusterResult::documents.
-std::vector<std::string> DocumentIds(const ClusterResult& result);
-
-// The indexes of the documents, as the timeline orders them. Without one, and
-// among equals, they go by id.
-std::vector<uint32_t> TimelineOrder(const ClusterResult& result);
+  // Clusters come in the order of their names, failed ones too. The arguments
+  // last only for the call. The full texts' matrix is the first.
+  virtual absl::Status Add(const ClusterResult& result,
+                           absl::Span<const NamedMatrix> matrices,
+                           const OriginalFn& original) = 0;
+  virtual absl::Status Finish(const StudyResult& study) = 0;
+};
 
 }  // namespace docdyn
 

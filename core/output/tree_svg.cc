@@ -2,14 +2,20 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <limits>
+#include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 
 namespace docdyn {
 namespace {
@@ -61,7 +67,7 @@ std::vector<NodePlace> PlaceNodes(const ClusterResult& result, const Tree& tree,
     const int32_t document = tree.document[node];
     if (document != Tree::kNone && drawn[document]) {
       place.leaves = 1;
-      place.positions = result.documents[document].placement.position;
+      place.positions = result.documents[document].position;
     }
     if (node == 0 || place.leaves == 0) continue;
     places[tree.parent[node]].leaves += place.leaves;
@@ -137,9 +143,9 @@ class TreeDrawing {
     return kLegendHeight + (row + 0.5) * row_height_;
   }
   std::string Label(uint32_t document) const {
-    return style_.labels ? Shortened(result_.documents[document].metadata.id,
-                                     kLongestLabel)
-                         : "";
+    return style_.labels
+               ? Shortened(result_.documents[document].id, kLongestLabel)
+               : "";
   }
 
   void DrawLegend(const TimeColors& colors) {

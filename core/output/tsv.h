@@ -1,70 +1,35 @@
 #ifndef DOCDYN_CORE_OUTPUT_TSV_H_
 #define DOCDYN_CORE_OUTPUT_TSV_H_
 
-#include <concepts>
+// Tab-separated text, quoted as CSV is. An undefined value is an empty cell,
+// and text that a spreadsheet would run as a formula gets a leading apostrophe.
+
 #include <optional>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "absl/status/status.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "core/base/file.h"
-#include "core/document/timestamp.h"
+#include "core/table/table.h"
 
 namespace docdyn {
 
-// Tab-separated text, quoted as CSV is. An undefined value is an empty cell,
-// and text that a spreadsheet would run as a formula gets a leading apostrophe.
-class Tsv {
- public:
-  // Adds cells to the current row. A vector gives a cell for each element.
-  template <typename... Values>
-  void Cells(const Values&... values) {
-    (Add(values), ...);
-  }
-
-  // Adds cells and ends the row.
-  template <typename... Values>
-  void Row(const Values&... values) {
-    Cells(values...);
-    text_.back() = '\n';
-  }
-
-  const std::string& text() const { return text_; }
-
- protected:
-  void Clear() { text_.clear(); }
-
- private:
-  void Add(absl::string_view text);
-  void Add(double number);  // In the fewest digits that read back as it.
-  void Add(const Timestamp& time);
-  void Add(std::integral auto number) { absl::StrAppend(&text_, number, "\t"); }
-  template <typename T>
-  void Add(const std::optional<T>& value) {
-    value ? Add(*value) : Add("");
-  }
-  template <typename T>
-  void Add(const std::vector<T>& values) {
-    for (const T& value : values) Add(value);
-  }
-
-  std::string text_;  // With a tab after each cell of the current row.
-};
+std::string TsvHeader(absl::Span<const ColumnInfo> columns);
+void AppendTsvRow(absl::Span<const Value> row, std::string& text);
 
 // A table that goes to its file as it grows.
-class TsvFile : public Tsv {
+class TsvFile {
  public:
-  explicit TsvFile(Path path) : path_(std::move(path)) {}
+  TsvFile(Path path, absl::Span<const ColumnInfo> columns)
+      : path_(std::move(path)), pending_(TsvHeader(columns)) {}
 
-  // Writes the finished rows, if they are enough to be worth a system call.
-  absl::Status FlushIfLong();
+  absl::Status Add(absl::Span<const Value> row);
   absl::Status Flush();
 
  private:
   Path path_;
+  std::string pending_;
   std::optional<File> file_;
 };
 

@@ -15,7 +15,7 @@ read_page_files(page_script elements.js format.js diff.js figures.js study.js
 configure_file(page_assets.h.in include/core/report/page_assets.h @ONLY)
 
 docdyn_library(report
-  SOURCES cluster_data.cc json.cc report.cc study_writer.cc
+  SOURCES cluster_data.cc json.cc report.cc
   PUBLIC docdyn::output)
 target_include_directories(docdyn_report
                            PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)

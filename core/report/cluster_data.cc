@@ -2,16 +2,26 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
+#include <utility>
+#include <variant>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "core/analysis/study_summary.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+#include "absl/types/span.h"
+#include "core/analysis/study_result.h"
 #include "core/base/status_macros.h"
 #include "core/output/display.h"
 #include "core/output/tree_svg.h"
+#include "core/text/plain_text.h"
 
 namespace docdyn {
 namespace {
@@ -36,35 +46,37 @@ std::vector<uint32_t> EvenSample(const std::vector<uint32_t>& order,
   return sample;
 }
 
+// The cells of its row in the timeline that are not empty, and what the figures
+// need besides.
 Json DescribeDocument(const ClusterResult& result, uint32_t index,
-                      const TimeColors& colors) {
+                      const TimeColors& colors, const Original& given) {
   const DocumentResult& document = result.documents[index];
-  const Metadata& metadata = document.metadata;
+  const ClusterTable::Form& timeline =
+      FindTable(ClusterTables(), "timeline")->shown;
   Json json = Json::Object();
-  json.Set("index", index)
-      .Set("id", Field(metadata.id))
-      .Set("position", document.placement.position)
-      .Set("words", document.words)
-      .Set("color", colors.of_document[index]);
-  if (metadata.time) {
-    json.Set("time", FormatTimestamp(*metadata.time))
-        .Set("seconds", absl::ToUnixSeconds(metadata.time->start));
+  for (size_t column = 1; column < timeline.columns.size(); ++column) {
+    Value cell = timeline.get[column](result, index);
+    if (auto* text = std::get_if<std::string>(&cell)) *text = Field(*text);
+    if (cell == Value() || cell == Value(false)) continue;
+    json.Set(timeline.columns[column].name, cell);
   }
-  if (const auto& estimate = document.placement.estimate) {
-    json.Set("estimate", Json::Array(absl::ToUnixSeconds(estimate->time),
-                                     absl::ToUnixSeconds(estimate->earliest),
-                                     absl::ToUnixSeconds(estimate->latest)));
+  json.Set("index", index).Set("color", colors.of_document[index]);
+  if (document.parent) json.Set("parentIndex", document.parent);
+  const auto seconds = [](const std::optional<Timestamp>& time) {
+    return time ? std::optional(absl::ToUnixSeconds(time->start))
+                : std::nullopt;
+  };
+  if (document.time) json.Set("seconds", seconds(document.time));
+  if (const auto& estimate = result.EstimateOf(document); estimate.time) {
+    json.Set("estimate",
+             Json::Array(seconds(estimate.time), seconds(estimate.earliest),
+                         seconds(estimate.latest)));
   }
-  if (const auto& parent = document.parent) {
-    json.Set("parent", parent->index).Set("edits", parent->distance);
-  }
-  if (document.fragment) json.Set("fragment", true);
-  if (document.placement.date_contradicted) json.Set("contradicted", true);
   std::vector<Json> fields;
-  if (!metadata.source.empty()) {
-    fields.push_back(Json::Array("source", Field(metadata.source)));
+  if (!document.source.empty()) {
+    fields.push_back(Json::Array("source", Field(document.source)));
   }
-  for (const auto& [name, value] : metadata.extra) {
+  for (const auto& [name, value] : given.extra) {
     if (fields.size() == kMostShownFields) break;
     fields.push_back(Json::Array(Field(name), Field(value)));
   }
@@ -73,34 +85,38 @@ Json DescribeDocument(const ClusterResult& result, uint32_t index,
 
 // The `shown` documents and then their other parents, with as many texts as fit
 // in `text_bytes`.
-Json DescribeDocuments(const ClusterResult& result,
-                       const std::vector<uint32_t>& shown,
-                       const TimeColors& colors, const Cluster& cluster,
-                       size_t text_bytes) {
-  absl::flat_hash_map<absl::string_view, absl::string_view> texts;
-  for (const Document& document : cluster.documents) {
-    texts[document.metadata.id] = document.text;
-  }
-  const auto describe = [&](uint32_t index) {
-    Json plain = DescribeDocument(result, index, colors);
-    const auto text = texts.find(result.documents[index].metadata.id);
-    if (text == texts.end() || text->second.size() > text_bytes) return plain;
-    Json whole = plain;
-    whole.Set("text", text->second);
-    const size_t added = whole.text().size() - plain.text().size();
-    if (added > text_bytes) return plain;
-    text_bytes -= added;
-    return whole;
+absl::StatusOr<Json> DescribeDocuments(const ClusterResult& result,
+                                       const std::vector<uint32_t>& shown,
+                                       const TimeColors& colors,
+                                       const OriginalFn& original,
+                                       Tokenizer tokenizer, size_t text_bytes) {
+  const auto describe = [&](uint32_t index, Json& list) -> absl::Status {
+    ASSIGN_OR_RETURN(const Original given, original(result.documents[index]));
+    Json json = DescribeDocument(result, index, colors, given);
+    if (given.text && given.text->size() <= text_bytes) {
+      Json whole = json;
+      const size_t added =
+          whole.Set("text", PlainText(*given.text, tokenizer).view())
+              .text()
+              .size() -
+          json.text().size();
+      if (added <= text_bytes) {
+        text_bytes -= added;
+        json = std::move(whole);
+      }
+    }
+    list.Push(json);
+    return absl::OkStatus();
   };
   Json documents = Json::Array();
   Json parents = Json::Array();
   absl::flat_hash_set<uint32_t> described(shown.begin(), shown.end());
   for (const uint32_t index : shown) {
-    const std::optional<Parent>& parent = result.documents[index].parent;
-    if (parent && described.insert(parent->index).second) {
-      parents.Push(describe(parent->index));
+    const std::optional<uint32_t> parent = result.documents[index].parent;
+    if (parent && described.insert(*parent).second) {
+      RETURN_IF_ERROR(describe(*parent, parents));
     }
-    documents.Push(describe(index));
+    RETURN_IF_ERROR(describe(index, documents));
   }
   return Json::Object().Set("documents", documents).Set("parents", parents);
 }
@@ -123,85 +139,87 @@ absl::StatusOr<Json> HeatMap(const MatrixStream& distances,
   return Json::Object().Set("documents", documents).Set("triangle", triangle);
 }
 
-Json DescribeRanking(const Ranking& ranking,
+Json DescribeRanking(const ClusterResult& result, const Evaluation& ranking,
                      const std::vector<uint32_t>& shown) {
+  const absl::Span<const Rank> rows = result.RanksOf(ranking.method);
   Json ranks = Json::Array();
-  for (const uint32_t index : shown) ranks.Push(ranking.ranks[index]);
+  for (const uint32_t index : shown) ranks.Push(rows[index].rank);
   return Json::Object()
-      .Set("method", MethodName(ranking.method))
-      .Set("tau", ranking.without_root.tau)
-      .Set("p", ranking.without_root.p)
+      .Set("method", MethodName(result.methods[ranking.method]))
+      .Set("tau", ranking.tau)
+      .Set("p", ranking.p)
       .Set("lengthTau", ranking.length_tau)
-      .Set("reflectsLength", ReflectsLength(ranking))
+      .Set("reflectsLength", ReflectsLength(result, ranking))
       .Set("ranks", ranks);
 }
 
 }  // namespace
 
-bool ReflectsLength(const Ranking& ranking) {
+bool ReflectsLength(const ClusterResult& result, const Evaluation& ranking) {
   // Fewer documents fall in order of length by chance too often.
   constexpr size_t kFewestDocuments = 6;
   constexpr double kLengthTau = 0.8;
   const double with_length = std::abs(ranking.length_tau);
-  const bool closer_to_time = ranking.without_root.tau > with_length;
-  return ranking.method.kind != Method::Kind::kLength &&
-         ranking.ranks.size() >= kFewestDocuments &&
-         with_length >= kLengthTau && !closer_to_time;
+  const bool closer_to_time = ranking.tau > with_length;
+  return result.methods[ranking.method].kind->name != "length" &&
+         result.size() >= kFewestDocuments && with_length >= kLengthTau &&
+         !closer_to_time;
 }
 
 Json ClusterOverview(const ClusterResult& result,
                      const AnalysisOptions& options) {
   Json row = Json::Array(Field(result.name), Field(result.group));
-  if (!result.status.ok()) return row.Push(Field(result.status.message()));
+  if (result.failed()) return row.Push(Field(result.error));
   const size_t methods = options.methods.size();
   std::vector<double> taus(methods, std::numeric_limits<double>::quiet_NaN());
   // A digit for each method: 1 if it is significant, plus 2 if it is length.
   std::string marks(methods, '0');
-  for (size_t i = 0; i < std::min(methods, result.rankings.size()); ++i) {
-    const Ranking& ranking = result.rankings[i];
+  for (const Evaluation& ranking : result.evaluations) {
+    const uint32_t i = ranking.method;
     // Cut and not rounded, so that the page's own rounding stays right.
-    taus[i] = std::trunc(ranking.without_root.tau * 1000) / 1000;
-    marks[i] = '0' + (ranking.without_root.p < kSignificanceLevel ? 1 : 0) +
-               (ReflectsLength(ranking) ? 2 : 0);
+    taus[i] = std::trunc(ranking.tau * 1000) / 1000;
+    marks[i] = '0' + (ranking.p < kSignificanceLevel ? 1 : 0) +
+               (ReflectsLength(result, ranking) ? 2 : 0);
   }
-  const ClusterProfile profile = ProfileOf(result);
-  return row.Push(Json::Array(profile.documents, profile.dated,
-                              profile.SpanDays(), taus, marks));
+
+  return row.Push(Json::Array(result.size(), result.CountDated(),
+                              result.SpanDays(), taus, marks));
 }
 
 absl::StatusOr<Json> ClusterDetail(const ClusterResult& result,
                                    const AnalysisOptions& options,
                                    const MatrixStream* distances,
-                                   const ClusterLoader& load_documents,
+                                   const OriginalFn& original,
                                    const DetailLimits& limits) {
   const std::vector<uint32_t> shown =
-      EvenSample(TimelineOrder(result), limits.documents, result.root);
+      EvenSample(result.TimelineOrder(), limits.documents, result.root);
   const TimeColors colors(result);
-  ASSIGN_OR_RETURN(const Cluster cluster, load_documents());
-  Json detail =
-      DescribeDocuments(result, shown, colors, cluster, limits.text_bytes);
+  ASSIGN_OR_RETURN(Json detail,
+                   DescribeDocuments(result, shown, colors, original,
+                                     options.tokenizer, limits.text_bytes));
+  Json notes = Json::Array();
+  for (const Note& note : result.notes) notes.Push(note.text);
+  const auto count = [&](bool DocumentResult::* flag) {
+    return std::ranges::count(result.documents, true, flag);
+  };
   detail.Set("root", result.root)
-      .Set("notes", result.notes)
-      .Set("fragments", std::ranges::count(result.documents, true,
-                                           &DocumentResult::fragment))
-      .Set("contradicted",
-           std::ranges::count_if(result.documents, [](const auto& document) {
-             return document.placement.date_contradicted;
-           }));
+      .Set("notes", notes)
+      .Set("fragments", count(&DocumentResult::fragment))
+      .Set("contradicted", count(&DocumentResult::date_contradicted));
 
   Json rankings = Json::Array();
-  for (const Ranking& ranking : result.rankings) {
-    rankings.Push(DescribeRanking(ranking, shown));
+  for (const Evaluation& ranking : result.evaluations) {
+    rankings.Push(DescribeRanking(result, ranking, shown));
   }
   Json trees = Json::Array();
   const TreeStyle style{.labels = shown.size() <= kMostLabelledLeaves,
                         .normalized = options.normalize};
-  for (const auto& [method, fit] : result.trees) {
-    trees.Push(
-        Json::Object()
-            .Set("method", MethodName(method))
-            .Set("error", fit.quality.average_percent_standard_deviation)
-            .Set("svg", DrawTree(result, fit.tree, shown, colors, style)));
+  for (const TreeFit& fit : result.trees) {
+    trees.Push(Json::Object()
+                   .Set("method", MethodName(result.methods[fit.method]))
+                   .Set("error", fit.average_percent_sd)
+                   .Set("svg", DrawTree(result, result.TreeOf(fit.method),
+                                        shown, colors, style)));
   }
   detail.Set("rankings", rankings).Set("trees", trees);
   if (distances != nullptr) {

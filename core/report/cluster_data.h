@@ -26,18 +26,17 @@ struct DetailLimits {
 
 // Whether a method's ranking is so close to the order of length, or its
 // reverse, that it tells little else.
-bool ReflectsLength(const Ranking& ranking);
+bool ReflectsLength(const ClusterResult& result, const Evaluation& ranking);
 
 // The cluster's row in the table of clusters.
 Json ClusterOverview(const ClusterResult& result,
                      const AnalysisOptions& options);
 
-// Its figures. Without `distances` there is no heat map, and a document that
-// `load_documents` leaves out has no text to compare.
+// Its figures. Without `distances` there is no heat map.
 absl::StatusOr<Json> ClusterDetail(const ClusterResult& result,
                                    const AnalysisOptions& options,
                                    const MatrixStream* distances,
-                                   const ClusterLoader& load_documents,
+                                   const OriginalFn& original,
                                    const DetailLimits& limits);
 
 }  // namespace docdyn

@@ -4,10 +4,12 @@
 #include <concepts>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
+#include "core/document/timestamp.h"
 
 namespace docdyn {
 
@@ -52,6 +54,12 @@ class Json {
 
   void Write(absl::string_view text);
   void Write(double number);
+  void Write(const Timestamp& time) { Write(FormatTimestamp(time)); }
+  void Write(std::monostate /*empty*/) { text_ += "null"; }
+  template <typename... Types>
+  void Write(const std::variant<Types...>& value) {
+    std::visit([this](const auto& content) { Write(content); }, value);
+  }
   void Write(const Json& json) { text_ += json.text_; }
   void Write(std::integral auto number) { absl::StrAppend(&text_, number); }
   template <typename T>

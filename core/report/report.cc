@@ -3,18 +3,28 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <limits>
+#include <optional>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "core/analysis/analyze.h"
+#include "core/analysis/study_summary.h"
 #include "core/base/message.h"
 #include "core/base/publish.h"
 #include "core/base/status_macros.h"
 #include "core/base/version.h"
 #include "core/output/display.h"
 #include "core/report/page_assets.h"
+#include "core/text/plain_text.h"
 #include "core/text/word_rule.h"
 
 namespace docdyn {
@@ -41,11 +51,6 @@ DetailLimits StudyLimits(size_t clusters) {
           .text_bytes = std::max<size_t>(share, 400'000)};
 }
 
-bool IsBaseline(Method method) {
-  return method.kind == Method::Kind::kDistance ||
-         method.kind == Method::Kind::kLength;
-}
-
 Json DescribeEstimate(const Estimate& estimate) {
   return Json::Array(estimate.value, estimate.low, estimate.high);
 }
@@ -55,9 +60,9 @@ Json DescribeGains(const GroupSummary& group, Method method) {
   Json gains = Json::Object();
   for (const MethodComparison& pair : group.comparisons) {
     const auto& [value, low, high] = pair.mean_difference;
-    if (pair.first == method && IsBaseline(pair.second)) {
+    if (pair.first == method && pair.second.kind->baseline) {
       gains.Set(MethodName(pair.second), DescribeEstimate({value, low, high}));
-    } else if (pair.second == method && IsBaseline(pair.first)) {
+    } else if (pair.second == method && pair.first.kind->baseline) {
       gains.Set(MethodName(pair.first),
                 DescribeEstimate({-value, -high, -low}));
     }
@@ -81,20 +86,24 @@ Json DescribeGroup(const GroupSummary& group) {
 }
 
 // The results keep no texts, but a wrong file seldom has the right lengths.
+// Another version may have counted words otherwise, and is held only to ids.
 absl::Status CheckTexts(const ClusterResult& result, const Cluster& cluster,
-                        Tokenizer tokenizer) {
+                        const ResultsFile& file) {
+  const Tokenizer tokenizer = file.info().options.tokenizer;
   absl::flat_hash_map<absl::string_view, size_t> words;
   for (const Document& document : cluster.documents) {
     size_t& count = words[document.metadata.id];
-    SplitWords(document.text, tokenizer, [&](absl::string_view) { ++count; });
+    SplitWords(PlainText(document.text, tokenizer).view(), tokenizer,
+               [&](absl::string_view) { ++count; });
   }
   for (const DocumentResult& document : result.documents) {
-    const auto found = words.find(document.metadata.id);
-    if (found == words.end() || found->second != document.words) {
-      return absl::FailedPreconditionError(absl::StrCat(
-          "the input is not the one that was analysed: document ",
-          Quoted(document.metadata.id), " of cluster ", Quoted(result.name),
-          found == words.end() ? " is missing" : " has changed"));
+    const auto found = words.find(document.id);
+    if (found == words.end() ||
+        (file.version() == Version() && found->second != document.words)) {
+      return absl::FailedPreconditionError(
+          absl::StrCat("the input is not the one that was analysed: document ",
+                       Quoted(document.id), " of cluster ", Quoted(result.name),
+                       found == words.end() ? " is missing" : " has changed"));
     }
   }
   return absl::OkStatus();
@@ -121,12 +130,12 @@ Report::Report(File file, StudyInfo info, Scope scope)
       by_length_(info_.options.methods.size()) {}
 
 absl::Status Report::Add(const ClusterResult& result,
-                         const MatrixStream* distances,
-                         const ClusterLoader& load_documents) {
+                         absl::Span<const NamedMatrix> matrices,
+                         const OriginalFn& original) {
   const size_t number = clusters_++;
-  if (!result.status.ok()) ++failed_;
-  for (size_t i = 0; i < result.rankings.size(); ++i) {
-    if (ReflectsLength(result.rankings[i])) ++by_length_[i];
+  if (result.failed()) ++failed_;
+  for (const Evaluation& ranking : result.evaluations) {
+    if (ReflectsLength(result, ranking)) ++by_length_[ranking.method];
   }
   if (overviews_.text().size() > kOverviewBytes) return absl::OkStatus();
   overviews_.Push(ClusterOverview(result, info_.options));
@@ -134,26 +143,30 @@ absl::Status Report::Add(const ClusterResult& result,
   const bool large = result.documents.size() > limits_.documents;
   size_t& room = large && detail_bytes_left_ == 0 ? reserve_bytes_left_
                                                   : detail_bytes_left_;
-  if (!result.status.ok() || room == 0) return absl::OkStatus();
+  if (result.failed() || room == 0) return absl::OkStatus();
+  const MatrixStream* distances =
+      matrices.empty() ? nullptr : &matrices.front().stream;
   ASSIGN_OR_RETURN(
       const Json detail,
-      ClusterDetail(result, info_.options, distances, load_documents, limits_));
+      ClusterDetail(result, info_.options, distances, original, limits_));
   const bool fits = detail.text().size() <= room;
   room = fits ? room - detail.text().size() : 0;
   return fits ? WriteData(absl::StrCat("cluster-", number), detail)
               : absl::OkStatus();
 }
 
-absl::Status Report::Finish(absl::Span<const GroupSummary> groups) {
+absl::Status Report::Finish(const StudyResult& study) {
   Json methods = Json::Array();
   for (size_t i = 0; const Method method : info_.options.methods) {
     methods.Push(Json::Object()
                      .Set("name", MethodName(method))
-                     .Set("baseline", IsBaseline(method))
+                     .Set("baseline", method.kind->baseline)
                      .Set("byLength", by_length_[i++]));
   }
   Json summaries = Json::Array();
-  for (const GroupSummary& group : groups.subspan(0, 1 + kMostShownGroups)) {
+  const std::vector<GroupSummary> groups = study.ByGroup();
+  for (const GroupSummary& group :
+       absl::MakeSpan(groups).subspan(0, 1 + kMostShownGroups)) {
     summaries.Push(DescribeGroup(group));
   }
   RETURN_IF_ERROR(WriteData(
@@ -186,21 +199,34 @@ absl::Status WriteClusterReport(const ResultsFile& results, size_t cluster,
   info.document_count = result.documents.size();
   StudySummary summary(info.options.methods);
   summary.Add(result);
-  const absl::StatusOr<MatrixStream> distances =
-      results.StreamMatrix(cluster, kFullTextMatrix);
-  if (!absl::IsNotFound(distances.status())) {
-    RETURN_IF_ERROR(distances.status());
+  StudyResult whole = summary.Summarize();
+  whole.groups.clear();
+  std::erase_if(whole.comparisons,
+                [](const auto& row) { return !row.group.empty(); });
+  std::vector<NamedMatrix> matrices;
+  if (auto distances = results.StreamMatrix(cluster, kFullTextMatrix);
+      distances.ok()) {
+    matrices.push_back({kFullTextMatrix, *std::move(distances)});
+  } else if (!absl::IsNotFound(distances.status())) {
+    return distances.status();
   }
+  absl::flat_hash_map<absl::string_view, absl::string_view> text_of;
   if (texts) {
-    RETURN_IF_ERROR(CheckTexts(result, *texts, info.options.tokenizer));
+    RETURN_IF_ERROR(CheckTexts(result, *texts, results));
+    for (const Document& document : texts->documents)
+      text_of[document.metadata.id] = document.text;
   }
-  const auto take_texts = [&] { return std::move(texts).value_or(Cluster()); };
+  const OriginalFn fields = results.Originals(cluster, result);
+  const OriginalFn original = [&](const DocumentResult& document) {
+    absl::StatusOr<Original> given = fields(document);
+    if (given.ok() && texts) given->text = std::string(text_of[document.id]);
+    return given;
+  };
   return PublishFile(path, [&](const Path& partial) {
     ASSIGN_OR_RETURN(Report report,
                      Report::Create(partial, info, Report::Scope::kFull));
-    RETURN_IF_ERROR(
-        report.Add(result, distances.ok() ? &*distances : nullptr, take_texts));
-    return report.Finish(absl::MakeConstSpan(summary.Summarize()).first(1));
+    RETURN_IF_ERROR(report.Add(result, matrices, original));
+    return report.Finish(whole);
   });
 }
 

@@ -7,10 +7,12 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 #include "core/analysis/cluster_result.h"
-#include "core/analysis/study_summary.h"
+#include "core/analysis/study_result.h"
 #include "core/base/file.h"
+#include "core/document/document.h"
 #include "core/output/results_file.h"
 #include "core/output/study.h"
 #include "core/report/cluster_data.h"
@@ -22,7 +24,7 @@ inline constexpr char kReportFileName[] = "report.html";
 
 // Writes one self-contained page. Each cluster's figures go to the file as they
 // come, as data that the page reads only when that cluster is chosen.
-class Report {
+class Report : public ResultSink {
  public:
   enum class Scope {
     // Under 20 MB: figures for the first clusters, and samples of large ones.
@@ -34,12 +36,10 @@ class Report {
   static absl::StatusOr<Report> Create(const Path& path, StudyInfo info,
                                        Scope scope);
 
-  // The arguments are those of ClusterDetail.
-  absl::Status Add(const ClusterResult& result, const MatrixStream* distances,
-                   const ClusterLoader& load_documents);
-
-  // `groups` is from StudySummary.
-  absl::Status Finish(absl::Span<const GroupSummary> groups);
+  absl::Status Add(const ClusterResult& result,
+                   absl::Span<const NamedMatrix> matrices,
+                   const OriginalFn& original) override;
+  absl::Status Finish(const StudyResult& study) override;
 
  private:
   Report(File file, StudyInfo info, Scope scope);

@@ -17,49 +17,38 @@ namespace {
 
 constexpr size_t kLargestExact = 33;
 
-// Sums over the sizes t of the runs of equal values.
-struct Ties {
-  double pairs = 0;     // t (t - 1) / 2
-  double triples = 0;   // t (t - 1) (t - 2)
-  double variance = 0;  // t (t - 1) (2 t + 5)
+// Counts the ranks added so far that lie below a given one, in O(log n): a
+// Fenwick tree.
+class RankCounter {
+ public:
+  explicit RankCounter(size_t highest) : sums_(highest + 1) {}
+
+  void Add(size_t rank) {
+    for (; rank < sums_.size(); rank += rank & -rank) ++sums_[rank];
+  }
+  int64_t CountUpTo(size_t rank) const {
+    int64_t count = 0;
+    for (; rank > 0; rank &= rank - 1) count += sums_[rank];
+    return count;
+  }
+
+ private:
+  std::vector<uint32_t> sums_;
 };
 
-template <typename T>
-Ties CountTies(const std::vector<T>& sorted) {
-  Ties ties;
-  for (size_t begin = 0, end = 0; begin < sorted.size(); begin = end) {
-    ++end;
-    while (end < sorted.size() && sorted[end] == sorted[begin]) ++end;
-    const auto t = static_cast<double>(end - begin);
-    ties.pairs += t * (t - 1) / 2;
-    ties.triples += t * (t - 1) * (t - 2);
-    ties.variance += t * (t - 1) * (2 * t + 5);
+// What the variance of tau needs to know of one of the two orders.
+struct OrderSums {
+  // For an item that so many others precede and follow.
+  void Add(double earlier, double later) {
+    pairs += earlier;
+    triples += (earlier - later) * (earlier - later) - (earlier + later);
   }
-  return ties;
-}
 
-// A merge sort that returns how many pairs were out of order.
-uint64_t SortCountingInversions(std::vector<double>& values) {
-  const size_t count = values.size();
-  std::vector<double> merged(count);
-  uint64_t inversions = 0;
-  for (size_t width = 1; width < count; width *= 2) {
-    for (size_t begin = 0; begin < count; begin += 2 * width) {
-      const size_t middle = std::min(begin + width, count);
-      const size_t end = std::min(middle + width, count);
-      for (size_t left = begin, right = middle, out = begin; out < end; ++out) {
-        if (left < middle && (right == end || values[left] <= values[right])) {
-          merged[out] = values[left++];
-        } else {
-          merged[out] = values[right++];
-          inversions += middle - left;
-        }
-      }
-    }
-    values.swap(merged);
-  }
-  return inversions;
-}
+  double pairs = 0;  // That are not tied.
+  // Over the ordered triples (i, j, k), the sign of (i, j) times that of (i,
+  // k).
+  double triples = 0;
+};
 
 // [n][k] is the share of the orders of n items that have at most k inversions.
 using InversionTable =
@@ -87,45 +76,58 @@ double ExactP(size_t count, uint64_t discordant) {
 }
 
 // `excess` is the concordant pairs less the discordant ones; n is at least 3.
-double NormalP(double n, double excess, const Ties& x, const Ties& y) {
-  const double m = n * (n - 1);
-  const double variance = (m * (2 * n + 5) - x.variance - y.variance) / 18 +
-                          2 * x.pairs * y.pairs / m +
-                          x.triples * y.triples / (9 * m * (n - 2));
+// Over all the ways to match the items, its mean is zero and its variance is
+// Daniels's, which for tied values is the usual correction for ties.
+double NormalP(double n, double excess, const OrderSums& x,
+               const OrderSums& y) {
+  const double variance = 2 * x.pairs * y.pairs / (n * (n - 1)) +
+                          x.triples * y.triples / (n * (n - 1) * (n - 2));
   return DropLowBits(std::erfc(excess / std::sqrt(2 * variance)) / 2);
 }
 
 }  // namespace
 
-// Knight's method: once the points are sorted by x and then y, the discordant
-// pairs are the inversions of y.
+Correlation PartialOrder::Correlate(absl::Span<const uint32_t> ranks) const {
+  // Each item is compared at once with all that precede it.
+  RankCounter counter(ranks.size());
+  int64_t excess = 0;
+  OrderSums own;
+  size_t added = 0;
+  for (const auto& [item, earlier, later] : by_start_) {
+    for (; added < earlier; ++added) counter.Add(ranks[by_end_[added].item]);
+    const int64_t concordant = counter.CountUpTo(ranks[item] - 1);
+    const int64_t discordant = earlier - counter.CountUpTo(ranks[item]);
+    excess += concordant - discordant;
+    own.Add(earlier, later);
+  }
+  const auto count = static_cast<uint32_t>(by_end_.size());
+  for (; added < count; ++added) counter.Add(ranks[by_end_[added].item]);
+  OrderSums ranked;
+  for (const Entry& entry : by_end_) {
+    ranked.Add(counter.CountUpTo(ranks[entry.item] - 1),
+               count - counter.CountUpTo(ranks[entry.item]));
+  }
+
+  if (own.pairs == 0 || ranked.pairs == 0) return {.count = count};
+  const double pairs = count * (count - 1.0) / 2;
+  const bool exact =
+      count <= kLargestExact && own.pairs == pairs && ranked.pairs == pairs;
+  return {count, excess / std::sqrt(own.pairs * ranked.pairs),
+          exact ? ExactP(count, static_cast<uint64_t>(pairs - excess) / 2)
+                : NormalP(count, excess, own, ranked)};
+}
+
 Correlation KendallTau(absl::Span<const double> x, absl::Span<const double> y) {
-  const size_t count = x.size();
-  std::vector<std::pair<double, double>> points(count);
-  for (size_t i = 0; i < count; ++i) points[i] = {x[i], y[i]};
-  std::sort(points.begin(), points.end());
-
-  std::vector<double> column(count);
-  for (size_t i = 0; i < count; ++i) column[i] = points[i].first;
-  const Ties x_ties = CountTies(column);
-  for (size_t i = 0; i < count; ++i) column[i] = points[i].second;
-  const uint64_t discordant = SortCountingInversions(column);
-  const Ties y_ties = CountTies(column);
-
-  Correlation result = {.count = static_cast<uint32_t>(count)};
-  const auto n = static_cast<double>(count);
-  const double pairs = n * (n - 1) / 2;
-  if (x_ties.pairs == pairs || y_ties.pairs == pairs) return result;
-
-  const double untied =
-      pairs - x_ties.pairs - y_ties.pairs + CountTies(points).pairs;
-  const double excess = untied - 2 * static_cast<double>(discordant);
-  result.tau =
-      excess / std::sqrt((pairs - x_ties.pairs) * (pairs - y_ties.pairs));
-  result.p = untied == pairs && count <= kLargestExact
-                 ? ExactP(count, discordant)
-                 : NormalP(n, excess, x_ties, y_ties);
-  return result;
+  std::vector<double> sorted(x.begin(), x.end());
+  std::ranges::sort(sorted);
+  std::vector<uint32_t> ranks;
+  std::vector<PartialOrder::Range<double>> points;
+  for (uint32_t i = 0; i < x.size(); ++i) {
+    ranks.push_back(std::ranges::lower_bound(sorted, x[i]) - sorted.begin() +
+                    1);
+    points.push_back({i, y[i], y[i]});
+  }
+  return PartialOrder(std::move(points)).Correlate(ranks);
 }
 
 }  // namespace docdyn

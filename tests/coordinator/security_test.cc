@@ -1,11 +1,18 @@
+#include <cstdint>
 #include <cstdlib>
 #include <functional>
+#include <stop_token>
+#include <string>
+#include <thread>
+#include <utility>
 
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
 #include "docdyn/worker/v1/worker_service.grpc.pb.h"
+#include "engine/task.h"
 #include "grpcpp/create_channel.h"
 #include "rpc/status.h"
 #include "tests/coordinator/test_cluster.h"
-#include "worker/task_runner.h"
 #include "worker/worker.h"
 
 namespace docdyn {
@@ -25,10 +32,12 @@ class SecurityTest : public TestCluster {
     wire::WorkRequest request;
     request.mutable_hello()->set_algorithm_version(version);
     request.mutable_hello()->set_slots(1);
+    request.mutable_hello()->set_memory_bytes(UINT64_MAX);
     stream->Write(request);
     if (wire::Task task; stream->Read(&task)) {
       wire::TaskResult& result = *request.mutable_result();
-      result = TaskRunner().Run({.task = task}, {});
+      RunTask({.task = task}, {},
+              [&](wire::TaskResult sent) { result = std::move(sent); });
       result.set_checksum(ResultChecksum(result));
       tamper(result);
       stream->Write(request);
@@ -78,9 +87,10 @@ TEST_F(SecurityTest, RejectsOtherVersionsAndCorruptResults) {
   const auto answer = [&](const auto& tamper) {
     return Impersonate(Role::kWorker, AlgorithmVersion(), tamper);
   };
-  EXPECT_ERROR(
-      answer([](auto& result) { result.mutable_parts(0)->back() ^= 1; }),
-      kDataLoss, "checksum");
+  EXPECT_ERROR(answer([](auto& result) {
+                 result.mutable_parts(0)->mutable_content()->back() ^= 1;
+               }),
+               kDataLoss, "checksum");
   EXPECT_ERROR(answer([](auto& result) {
                  result.set_task_id(result.task_id() + 1);
                  result.set_checksum(ResultChecksum(result));

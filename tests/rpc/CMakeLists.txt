@@ -1,2 +1,2 @@
-docdyn_test(rpc SOURCES block_cache_test.cc credentials_test.cc messages_test.cc
-            LIBRARIES docdyn::worker docdyn_study_support)
+docdyn_test(rpc SOURCES credentials_test.cc
+            LIBRARIES docdyn::rpc docdyn_study_support)

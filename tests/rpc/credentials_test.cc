@@ -5,11 +5,13 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <string>
 
+#include "absl/strings/str_cat.h"
+#include "engine/log.h"
 #include "rpc/address.h"
 #include "rpc/connection.h"
 #include "rpc/listener.h"
-#include "rpc/log.h"
 #include "rpc/token.h"
 #include "tests/support/study_support.h"
 

@@ -6,5 +6,5 @@ target_compile_definitions(docdyn_test_support
 
 # For the tests of whole studies.
 add_library(docdyn_study_support STATIC study_support.cc)
-target_link_libraries(docdyn_study_support PUBLIC docdyn::rpc docdyn_test_support)
+target_link_libraries(docdyn_study_support PUBLIC docdyn::engine docdyn_test_support)
 target_compile_options(docdyn_study_support PRIVATE -O0)

@@ -13,7 +13,7 @@
 #include "absl/functional/function_ref.h"
 #include "core/analysis/options.h"
 #include "core/document/document.h"
-#include "rpc/input_messages.h"
+#include "engine/messages.h"
 #include "tests/support/support.h"
 
 namespace docdyn {

@@ -115,7 +115,7 @@ class ClusterView {
             `, ${whole(overview.dated)} dated`,
             overview.days > 0 && ` over ${span(overview.days)}`),
         contents);
-    if (detail) this.choose(detail.documents.find((item) => item.edits > 0) || detail.documents[0]);
+    if (detail) this.choose(detail.documents.find((item) => item.parent_distance > 0) || detail.documents[0]);
   }
 
   drawFigures() {

@@ -23,7 +23,7 @@ function documentTable(cluster, choose) {
       {title: 'Document', text: true, value: (item) => item.id},
       {title: 'Date', value: (item) => item.estimate ? item.estimate[0] : item.seconds},
       {title: 'Words', value: (item) => item.words},
-      {title: 'Edits', value: (item) => item.edits},
+      {title: 'Edits', value: (item) => item.parent_distance},
     ],
     cells: (item) => [
       html('td', {class: 'soft'}, whole(item.position || undefined)),
@@ -31,9 +31,9 @@ function documentTable(cluster, choose) {
           item.index === cluster.root && html('span', {class: 'caption'}, ' root'),
           item.fragment && html('span', {class: 'badge'}, 'fragment')),
       html('td', {class: !item.time && 'soft'}, dateText(item),
-          item.contradicted && html('span', {class: 'badge'}, 'doubtful')),
+          item.date_contradicted && html('span', {class: 'badge'}, 'doubtful')),
       html('td', {}, whole(item.words)),
-      html('td', {}, whole(item.edits)),
+      html('td', {}, whole(item.parent_distance)),
     ],
     name: (item) => item.id,
     choose,
@@ -60,7 +60,7 @@ function drawText(study, cluster, item, parent) {
 }
 
 function drawChanges(study, cluster, item) {
-  const parent = cluster.byIndex.get(item.parent);
+  const parent = cluster.byIndex.get(item.parentIndex);
   const facts = [
     dateText(item) + (item.estimate ? ` (${estimateOf(item.estimate).interval})` : ''),
     count(item.words, 'word'),
@@ -69,11 +69,11 @@ function drawChanges(study, cluster, item) {
   const link = parent && html('a', {'data-document': parent.index}, parent.id);
   return html('div', {},
       html('p', {}, drawDot(item), html('b', {}, item.id),
-          parent && [` is ${count(item.edits, 'word edit')} from its likely source, `, link, '.'],
+          parent && [` is ${count(item.parent_distance, 'word edit')} from its likely source, `, link, '.'],
           !parent && cluster.ordered && cluster.heatMap && ' has no close earlier text.'),
       caption(facts.join(' · ')),
       item.fragment && notice('warning',
           'It is far shorter than its neighbours, so its distances are mostly length.'),
-      item.contradicted && notice('warning', 'Its text speaks against its date.'),
+      item.date_contradicted && notice('warning', 'Its text speaks against its date.'),
       drawText(study, cluster, item, parent));
 }

@@ -50,8 +50,8 @@ function drawTimeline(cluster, byDate) {
   const crowded = items.length > 120;
 
   let top = baseline - 10;
-  const arcs = items.filter((item) => item.parent !== undefined).map((item) => {
-    const [from, to] = [inView(placeOf(cluster.byIndex.get(item.parent))), x(placeOf(item))];
+  const arcs = items.filter((item) => item.parentIndex !== undefined).map((item) => {
+    const [from, to] = [inView(placeOf(cluster.byIndex.get(item.parentIndex))), x(placeOf(item))];
     const radius = Math.abs(to - from) / 2;
     const height = Math.min(radius, tallest * Math.sqrt(2 * radius / width));
     top = Math.min(top, baseline - height - 4);

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <random>
 #include <string>
 #include <vector>
@@ -16,6 +17,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/types/span.h"
 #include "core/analysis/cluster_result.h"
 #include "core/analysis/method.h"
 #include "core/analysis/options.h"
@@ -31,7 +33,6 @@
 namespace docdyn {
 namespace {
 
-using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
@@ -55,7 +56,8 @@ absl::StatusOr<ClusterResult> Study(
                    PreparedCluster::Create({"story", documents}, options));
   return prepared.Analyze(
       [&](size_t i) {
-        return AllPairsDistances(prepared.text_sets().at(i).texts);
+        return std::make_shared<const DistanceMatrix>(
+            AllPairsDistances(prepared.text_sets().at(i).texts));
       },
       progress);
 }
@@ -65,7 +67,7 @@ template <typename T>
 std::vector<T> ById(const ClusterResult& result, const std::vector<T>& values) {
   std::map<std::string, T> sorted;
   for (size_t i = 0; i < values.size(); ++i) {
-    sorted[result.documents[i].metadata.id] = values[i];
+    sorted[result.documents[i].id] = values[i];
   }
   std::vector<T> ordered;
   ordered.reserve(sorted.size());
@@ -73,8 +75,17 @@ std::vector<T> ById(const ClusterResult& result, const std::vector<T>& values) {
   return ordered;
 }
 
+// One column of a method's ranking, likewise.
+template <typename T>
+std::vector<T> ById(const ClusterResult& result, uint32_t method,
+                    T Rank::* column) {
+  std::vector<T> values;
+  for (const Rank& row : result.RanksOf(method)) values.push_back(row.*column);
+  return ById(result, values);
+}
+
 std::string RootId(const ClusterResult& result) {
-  return result.root ? result.documents[*result.root].metadata.id : "";
+  return result.root ? result.documents[*result.root].id : "";
 }
 
 // Each version replaces two more of the first one's words.
@@ -104,8 +115,8 @@ TEST(Analyze, PlacesAVagueDateByItsTextWithinItsPeriod) {
     const ClusterResult result = Study(documents, Using({"oov"})).value();
     std::vector<uint32_t> found;
     for (const DocumentResult& document : result.documents) {
-      EXPECT_FALSE(document.placement.date_contradicted);
-      found.push_back(document.placement.position);
+      EXPECT_FALSE(document.date_contradicted);
+      found.push_back(document.position);
     }
     return ById(result, found);
   };
@@ -124,9 +135,8 @@ TEST(Analyze, EstimatesNothingBeforeTheVagueDateOfANamedRoot) {
   ASSERT_OK_AND_ASSIGN(const ClusterResult result,
                        Study(documents, Using({"oov"})));
   for (const DocumentResult& document : result.documents) {
-    if (document.metadata.time) continue;
-    EXPECT_GE(document.placement.estimate.value_or(TimeEstimate()).earliest,
-              march.start);
+    if (document.time) continue;
+    EXPECT_GE(result.EstimateOf(document).earliest.value().start, march.start);
   }
 }
 
@@ -135,14 +145,15 @@ TEST(Analyze, RecoversAChainOfEdits) {
                        Study(Versions(5), Using({"tree", "oov", "distance"})));
   EXPECT_EQ(RootId(result), "v00");
   EXPECT_THAT(result.notes, IsEmpty());
-  ASSERT_EQ(result.rankings.size(), 3);
-  for (const Ranking& ranking : result.rankings) {
-    EXPECT_THAT(ById(result, ranking.ranks), ElementsAre(1, 2, 3, 4, 5));
-    EXPECT_EQ(ranking.without_root.tau, 1);
-    EXPECT_DOUBLE_EQ(ranking.without_root.p, 1.0 / 24);
-    EXPECT_DOUBLE_EQ(ranking.with_root.p, 1.0 / 120);
+  ASSERT_EQ(result.evaluations.size(), 3);
+  for (const Evaluation& ranking : result.evaluations) {
+    EXPECT_THAT(ById(result, ranking.method, &Rank::rank),
+                ElementsAre(1, 2, 3, 4, 5));
+    EXPECT_EQ(ranking.tau, 1);
+    EXPECT_DOUBLE_EQ(ranking.p, 1.0 / 24);
+    EXPECT_DOUBLE_EQ(ranking.p_with_root, 1.0 / 120);
   }
-  EXPECT_THAT(ById(result, result.rankings[0].scores),
+  EXPECT_THAT(ById(result, 0, &Rank::score),
               testing::Pointwise(testing::DoubleNear(1e-3), {0, 2, 4, 6, 8}));
 }
 
@@ -152,8 +163,9 @@ TEST(Analyze, NormalizesByTheLongerText) {
   ASSERT_OK_AND_ASSIGN(
       const ClusterResult result,
       Study({Doc("a", "p q r", "2001"), Doc("b", "p q r s")}, options));
-  for (const Ranking& ranking : result.rankings) {
-    EXPECT_THAT(ranking.scores, ElementsAre(0, 0.25));
+  for (const Evaluation& ranking : result.evaluations) {
+    EXPECT_THAT(ById(result, ranking.method, &Rank::score),
+                ElementsAre(0, 0.25));
   }
 }
 
@@ -165,14 +177,12 @@ TEST(Analyze, SharesRanksAndPutsUndefinedScoresLast) {
              Doc("f", " ... ")},
             Using({"tree", "oov", "3gram"})));
   EXPECT_THAT(
-      ById(result, result.rankings[0].ranks),
+      ById(result, 0, &Rank::rank),
       ElementsAre(1, 2, 2, testing::Gt(3), testing::Gt(3), testing::Gt(3)));
-  EXPECT_THAT(ById(result, result.rankings[1].ranks),
-              ElementsAre(1, 2, 2, 2, 5, 6));
-  EXPECT_THAT(ById(result, result.rankings[2].ranks),
-              ElementsAre(1, 2, 2, 4, 5, 5));
-  EXPECT_EQ(result.rankings[0].with_root.count, 0);
-  EXPECT_THAT(result.notes, ElementsAre("\"f\" has no words"));
+  EXPECT_THAT(ById(result, 1, &Rank::rank), ElementsAre(1, 2, 2, 2, 5, 6));
+  EXPECT_THAT(ById(result, 2, &Rank::rank), ElementsAre(1, 2, 2, 4, 5, 5));
+  EXPECT_EQ(result.evaluations[0].n_with_root, 0);
+  EXPECT_THAT(result.JoinNotes(), testing::AllOf("\"f\" has no words"));
 }
 
 TEST(Analyze, GivesEveryMethodsResultForTinyAndEmptyClusters) {
@@ -183,12 +193,13 @@ TEST(Analyze, GivesEveryMethodsResultForTinyAndEmptyClusters) {
       ASSERT_OK_AND_ASSIGN(const ClusterResult result,
                            Study(documents, Using({"all"})));
       EXPECT_EQ(result.trees.size(), 8);
-      ASSERT_EQ(result.rankings.size(), 14);
-      for (const Ranking& ranking : result.rankings) {
+      ASSERT_EQ(result.evaluations.size(), 14);
+      for (const Evaluation& ranking : result.evaluations) {
         std::vector<uint32_t> wanted(documents.size(), 2);
         wanted[0] = 1;
-        EXPECT_EQ(ranking.ranks, wanted) << MethodName(ranking.method);
-        EXPECT_TRUE(std::isnan(ranking.without_root.tau));
+        EXPECT_EQ(ById(result, ranking.method, &Rank::rank), wanted)
+            << ranking.method;
+        EXPECT_TRUE(std::isnan(ranking.tau));
       }
     }
   }
@@ -200,7 +211,7 @@ TEST(Analyze, ChoosesAndReportsTheRoot) {
     ASSERT_OK_AND_ASSIGN(const ClusterResult result,
                          Study(documents, Using({"length"})));
     EXPECT_EQ(RootId(result), root);
-    EXPECT_THAT(result.notes, ElementsAre(HasSubstr(note)));
+    EXPECT_THAT(result.JoinNotes(), testing::AllOf(HasSubstr(note)));
   };
   expect({Doc("b", "x", "2001"), Doc("a", "x y", "2001")}, "a",
          "2 documents tie");
@@ -223,10 +234,10 @@ TEST(Analyze, FitsAnUnrootedTreeWithoutARoot) {
       const ClusterResult result,
       Study({Doc("a", "x"), Doc("b", "x y"), Doc("c", "z")}, Using({})));
   EXPECT_FALSE(result.root);
-  EXPECT_THAT(result.rankings, IsEmpty());
+  EXPECT_THAT(result.ranks, IsEmpty());
   EXPECT_EQ(result.trees.size(), 1);
-  EXPECT_THAT(result.notes,
-              Contains(HasSubstr("`root: true` or pass `--root ID`")));
+  EXPECT_THAT(result.JoinNotes(),
+              testing::AllOf(HasSubstr("`root: true` or pass `--root ID`")));
 }
 
 TEST(Analyze, RefusesTwoRootsOrOneIdTwice) {
@@ -245,24 +256,29 @@ double TauOfTimes(const std::vector<std::string>& times) {
     text += "x ";
     documents.push_back(Doc(text, text, time, documents.empty()));
   }
-  return Study(documents, Using({"length"})).value().rankings[0].with_root.tau;
+  return Study(documents, Using({"length"}))
+      .value()
+      .evaluations[0]
+      .tau_with_root;
 }
 
-TEST(Analyze, ScoresTimesAtTheCoarsestPrecisionOfTheirPeriod) {
-  // Three of the six pairs tie, and the others are in order.
-  const double three_tied = 3 / std::sqrt(6 * 3);
-  EXPECT_EQ(TauOfTimes({"2001-05-01T15:00", "2001-05-01", "2001-05-01T08:00",
+TEST(Analyze, TiesOnlyThePairsWhosePeriodsOverlap) {
+  // Two of the six pairs tie, and the others are in order.
+  const double two_tied = 4 / std::sqrt(6 * 4);
+  EXPECT_EQ(TauOfTimes({"2001-05-01T08:00", "2001-05-01", "2001-05-01T15:00",
                         "2001-05-02T01:00"}),
-            three_tied);
+            two_tied);
   EXPECT_EQ(
-      TauOfTimes({"2001-05-09", "2001-05", "2001-05-02T08:00", "2001-06"}),
-      three_tied);
+      TauOfTimes({"2001-05-02T08:00", "2001-05", "2001-05-09", "2001-06"}),
+      two_tied);
+  EXPECT_EQ(TauOfTimes({"1510", "1500/1530", "1520", "1540/.."}), two_tied);
+  // One year among exact days leaves their order to be scored.
   EXPECT_EQ(TauOfTimes({"2001-12", "2001", "2001-01-01", "2002-01-01"}),
-            three_tied);
+            2 / std::sqrt(6 * 4));
   // Other days keep their instants, and a day is the writer's own.
   EXPECT_EQ(
       TauOfTimes({"2001-04-30T23:00-05:00", "2001-05-01",
-                  "2001-05-02T01:00+09:00", "2001-05-02T02:00+09:00", ""}),
+                  "2001-05-02T01:00-05:00", "2001-05-02T02:00-05:00", ""}),
       1);
 }
 
@@ -271,8 +287,9 @@ TEST(PreparedCluster, HasOnlyTheTextSetsThatTheMethodsNeed) {
     const auto prepared = PreparedCluster::Create({"x", Versions(3)}, options);
     std::vector<std::string> found;
     for (const TextSet& set : prepared.value().text_sets()) {
-      found.push_back(set.matrix_name);
+      found.push_back(MatrixName(set.sentences));
     }
+    EXPECT_EQ(found, MatrixNames(options));
     return found;
   };
   EXPECT_THAT(names(Using({"oov", "walk", "length"})), IsEmpty());
@@ -290,8 +307,13 @@ TEST(PreparedCluster, KeepsSummariesBestFirstAndTheirWordsInOrder) {
            {Doc("a", "Flood! (...) ?\n\n" + best + " More soon."),
             Doc("b", "Flood " + best)}},
           Using({"tree-summ2"})));
-  const std::vector<SummarySentence>& summary =
-      prepared.known().documents[1].summary;
+  const auto no_distances = [](size_t) {
+    return std::make_shared<const DistanceMatrix>(
+        AllPairsDistances(TokenCorpus({}, {0, 0, 0}, 0)));
+  };
+  const ClusterResult result =
+      prepared.Analyze(no_distances, IgnoreProgress).value();
+  const absl::Span<const SummarySentence> summary = result.SummaryOf(1);
   ASSERT_EQ(summary.size(), 2);
   EXPECT_EQ(summary[0].number, 2);
   EXPECT_EQ(summary[0].text, best);
@@ -299,16 +321,10 @@ TEST(PreparedCluster, KeepsSummariesBestFirstAndTheirWordsInOrder) {
   EXPECT_EQ(AllPairsDistances(prepared.text_sets()[1].texts).At(0, 1), 0);
 }
 
-TEST(PreparedCluster, ExportsTheRootsModel) {
-  const auto model = [](const std::string& time) {
-    const Docs documents = {Doc("a", "x y z"),
-                            Doc("b", "Rain fell, hard.", time)};
-    return PreparedCluster::Create({"x", documents}, Using({"oov"}))
-        .value()
-        .RootModelArpa();
-  };
-  EXPECT_THAT(model("2001").value(), HasSubstr("\train fell hard\n"));
-  EXPECT_ERROR(model(""), kFailedPrecondition, "root");
+TEST(PreparedCluster, ExportsADocumentsModel) {
+  const auto prepared = PreparedCluster::Create(
+      {"x", {Doc("a", "x"), Doc("b", "Rain fell, hard.")}}, Using({"oov"}));
+  EXPECT_THAT(prepared->ModelArpa(1).value(), HasSubstr("\train fell hard\n"));
 }
 
 TEST(Analyze, DoesNotDependOnInputOrderOrThreads) {
@@ -318,13 +334,11 @@ TEST(Analyze, DoesNotDependOnInputOrderOrThreads) {
     const ClusterResult result = Study(documents, Using({"all"})).value();
     std::string text;
     for (const DocumentResult& document : result.documents) {
-      absl::StrAppendFormat(&text, "%s %d %a\n", document.metadata.id,
-                            document.placement.position, document.perplexity);
+      absl::StrAppendFormat(&text, "%s %d %a\n", document.id, document.position,
+                            document.perplexity);
     }
-    for (const Ranking& ranking : result.rankings) {
-      for (const double score : ranking.scores) {
-        absl::StrAppendFormat(&text, "%a ", score);
-      }
+    for (const Rank& row : result.ranks) {
+      absl::StrAppendFormat(&text, "%a ", row.score);
     }
     return text;
   };
@@ -344,8 +358,8 @@ TEST(Analyze, ScoresIgnoreIdsAndDates) {
   documents[0].root = true;
   ASSERT_OK_AND_ASSIGN(const ClusterResult blind,
                        Study(documents, Using({"all"})));
-  for (size_t i = 0; i < dated.rankings.size(); ++i) {
-    EXPECT_EQ(blind.rankings[i].scores, dated.rankings[i].scores);
+  for (size_t i = 0; i < dated.ranks.size(); ++i) {
+    EXPECT_EQ(blind.ranks[i].score, dated.ranks[i].score);
   }
 }
 

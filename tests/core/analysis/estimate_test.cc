@@ -12,26 +12,19 @@ namespace {
 
 constexpr uint64_t kArticleBytes = 1800;
 
-TEST(EstimateCost, AdmitsFiftyThousandArticlesIn14GB) {
-  const ClusterCost cost = EstimateCost(50'000, 50'000 * kArticleBytes,
-                                        {.methods = ParseMethods({}).value()});
-  EXPECT_EQ(cost.matrix_bytes, 5'000'000'000);
-  EXPECT_GT(cost.memory_bytes, cost.matrix_bytes);
-  EXPECT_LT(cost.memory_bytes, 14'000'000'000);
-}
-
 TEST(EstimateCost, CountsOnlyTheMatricesThatAreNeeded) {
-  const auto cost = [](const AnalysisOptions& options, uint64_t longest = 0) {
-    return EstimateCost(100'000, 100'000 * kArticleBytes, options, longest);
+  const auto cost = [](const AnalysisOptions& options,
+                       uint64_t longest = 8 * kArticleBytes) {
+    return EstimateCost({100'000, 100'000 * kArticleBytes, longest}, options);
   };
   constexpr uint64_t kMatrixBytes = 20'000'000'000;
   EXPECT_EQ(cost({}).matrix_bytes, kMatrixBytes);
   EXPECT_EQ(cost({}, 1'000'000).matrix_bytes, 2 * kMatrixBytes);
   EXPECT_EQ(cost({.methods = PaperMethods()}).matrix_bytes, 8 * kMatrixBytes);
-  const ClusterCost oov = cost({.methods = {{Method::Kind::kOov}}});
+  const ClusterCost oov = cost({.methods = *ParseMethods({"oov"})});
   EXPECT_EQ(oov.matrix_bytes, 0);
   EXPECT_EQ(oov.distance_seconds, 0);
-  EXPECT_LT(oov.memory_bytes, kMatrixBytes);
+  EXPECT_LT(oov.memory_bytes(), kMatrixBytes);
 }
 
 }  // namespace

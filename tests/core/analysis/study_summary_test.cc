@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
-#include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -27,14 +27,13 @@ ClusterResult Scored(const std::string& name, const std::string& group,
                      const std::vector<double>& taus) {
   ClusterResult result = {.name = name, .group = group};
   result.documents = {
-      {.metadata = {"a", ParseTimestamp("2020-01-04T12:00").value(), "AP"}},
-      {.metadata = {"b", ParseTimestamp("2020-01-01").value(), "AP"}},
-      {.metadata = {.id = "c"}}};
-  for (size_t i = 0; i < methods.size(); ++i) {
+      {0, "a", ParseTimestamp("2020-01-04T12:00").value(), "AP"},
+      {1, "b", ParseTimestamp("2020-01-01").value(), "AP"},
+      {2, "c"}};
+  for (uint32_t i = 0; i < methods.size(); ++i) {
     const double tau = taus[i % taus.size()];
-    result.rankings.push_back({.method = methods[i],
-                               .without_root = {9, tau, tau > 0.5 ? 0.01 : 0.1},
-                               .with_root = {10, 0.9, 0.01}});
+    result.evaluations.push_back(
+        {i, 9, tau, tau > 0.5 ? 0.01 : 0.1, 10, 0.9, 0.01});
   }
   return result;
 }
@@ -48,13 +47,13 @@ std::string TablesOf(const std::vector<Method>& methods, int clusters) {
   return FormatStudyTables(study, study.Summarize());
 }
 
-TEST(ProfileOf, GivesDocumentsSpanAndSources) {
-  const ClusterProfile profile = ProfileOf(Scored("x", "", {}, {}));
-  EXPECT_EQ(profile.documents, 3);
-  EXPECT_EQ(profile.dated, 2);
-  EXPECT_EQ(profile.sources, 1);
-  EXPECT_EQ(profile.SpanDays(), 3.5);
-  EXPECT_TRUE(std::isnan(ClusterProfile().SpanDays()));
+TEST(ClusterResult, GivesDocumentsSpanAndSources) {
+  const ClusterResult result = Scored("x", "", {}, {});
+  EXPECT_EQ(result.size(), 3);
+  EXPECT_EQ(result.CountDated(), 2);
+  EXPECT_EQ(result.CountSources(), 1);
+  EXPECT_EQ(result.SpanDays(), 3.5);
+  EXPECT_TRUE(std::isnan(ClusterResult().SpanDays()));
 }
 
 TEST(StudySummary, SummarizesTheWholeAndEachGroup) {
@@ -64,10 +63,10 @@ TEST(StudySummary, SummarizesTheWholeAndEachGroup) {
   study.Add(Scored("b", "train", methods, {0.75, 0.5}));
   study.Add(Scored("c", "test", methods, {NAN, 1}));
   study.Add(Scored("d", "", methods, {NAN}));
-  study.Add({.name = "e", .status = absl::InternalError("failed")});
+  study.Add(ClusterResult::Failed("e", absl::InternalError("failed")));
   EXPECT_EQ(study.failed(), 1);
 
-  const std::vector<GroupSummary> groups = study.Summarize();
+  const std::vector<GroupSummary> groups = study.Summarize().ByGroup();
   ASSERT_EQ(groups.size(), 3);
   const MethodSummary& oov = groups[0].methods[0];
   EXPECT_EQ(oov.without_root.clusters, 2);

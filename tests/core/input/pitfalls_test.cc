@@ -3,12 +3,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/string_view.h"
 #include "core/analysis/analyze.h"
 #include "core/analysis/estimate.h"
 #include "core/analysis/summarize.h"
@@ -39,23 +43,27 @@ class Case {
                                 options)
             .value();
     const auto distances = [&](size_t set) {
-      return AllPairsDistances(prepared.text_sets()[set].texts);
+      return std::make_shared<const DistanceMatrix>(
+          AllPairsDistances(prepared.text_sets()[set].texts));
     };
     result_ = prepared.Analyze(distances, IgnoreProgress).value();
-    for (const DocumentResult& document : result_.documents) {
-      ids_.push_back(document.metadata.id);
-    }
+    ids_ = result_.Ids();
   }
 
   const ClusterResult& result() const { return result_; }
   const Lines& ids() const { return ids_; }
-  const Ranking& ranking() const { return result_.rankings.at(0); }
+  const Evaluation& evaluation() const { return result_.evaluations.at(0); }
+  std::vector<double> Ranks() const {
+    std::vector<double> ranks;
+    for (const Rank& row : result_.RanksOf(0)) ranks.push_back(row.rank);
+    return ranks;
+  }
 
   size_t IndexOf(const std::string& id) const {
     return std::ranges::find(ids_, id) - ids_.begin();
   }
   double Score(const std::string& id) const {
-    return ranking().scores.at(IndexOf(id));
+    return result_.ranks.at(IndexOf(id)).score;
   }
 
  private:
@@ -77,7 +85,7 @@ void ExpectIdsSurviveNewick(const Lines& ids) {
   }
   const Case study(rows, WithMethods({"tree"}));
   EXPECT_THAT(study.ids(), testing::UnorderedElementsAreArray(ids));
-  const Tree& tree = study.result().trees.at(0).fit.tree;
+  const Tree tree = study.result().TreeOf(0);
   ASSERT_OK_AND_ASSIGN(
       const Tree read,
       ParseNewick(FormatNewick(tree, study.ids()), study.ids()));
@@ -86,15 +94,15 @@ void ExpectIdsSurviveNewick(const Lines& ids) {
 
 // rapidfuzz/RapidFuzz#302: a million rows exhausted memory.
 TEST(PitfallTest, AnOversizedJobsCostIsKnownBeforeItStarts) {
-  EXPECT_GT(
-      EstimateCost(1'000'000, 500'000'000, WithMethods({"tree"})).memory_bytes,
-      1e12);
+  EXPECT_GT(EstimateCost({1'000'000, 500'000'000}, WithMethods({"tree"}))
+                .memory_bytes(),
+            1e12);
 }
 
 // markvanderloo/stringdist#45: most of five billion distances went missing.
 TEST(PitfallTest, CountsOfPairsDoNotOverflow) {
   for (const uint64_t n : {46'341, 65'537, 100'000}) {
-    EXPECT_EQ(EstimateCost(n, 100 * n, {}).matrix_bytes, n * n * 2);
+    EXPECT_EQ(EstimateCost({n, 100 * n}, {}).matrix_bytes, n * n * 2);
   }
 }
 
@@ -122,9 +130,8 @@ TEST(PitfallTest, DistancesThatFitNoTreeGiveNoNegativeBranch) {
   const Case study({"a|2001|p p p p", "b||p p q q", "c||q q q q", "d||q q p p",
                     "e||p p p q"},
                    WithMethods({"tree"}));
-  const FittedTree& fit = study.result().trees.at(0).fit;
-  EXPECT_GT(fit.quality.sum_of_squares, 0);
-  EXPECT_THAT(fit.tree.length, Each(Ge(0)));
+  EXPECT_GT(study.result().trees.at(0).sum_of_squares, 0);
+  EXPECT_THAT(study.result().TreeOf(0).length, Each(Ge(0)));
 }
 
 // neherlab/treetime#79: near-identical sequences were resolved arbitrarily.
@@ -133,11 +140,13 @@ TEST(PitfallTest, AThousandWireCopiesTieExactly) {
   for (int i = 0; i < 1000; ++i) rows.push_back(absl::StrCat(i, "|2002|p q s"));
   const Case study(rows, WithMethods({"tree"}));
   EXPECT_NEAR(study.Score("0"), 1, 1e-3);
-  EXPECT_EQ(std::ranges::count(study.ranking().scores, study.Score("0")), 1000);
+  EXPECT_EQ(
+      std::ranges::count(study.result().ranks, study.Score("0"), &Rank::score),
+      1000);
   std::ranges::reverse(rows);
   const Case reversed(rows, WithMethods({"tree"}));
   EXPECT_EQ(reversed.ids(), study.ids());
-  EXPECT_EQ(reversed.ranking().scores, study.ranking().scores);
+  EXPECT_EQ(reversed.Ranks(), study.Ranks());
 }
 
 // PoonLab/covizu#125: one sequence made the tree builder fail.
@@ -175,14 +184,14 @@ TEST(PitfallTest, PValuesAreProbabilitiesOrUndefined) {
       rows.push_back(
           absl::StrCat(i, "|", 1800 + i, "|", Numbered("w", length(i))));
     }
-    return Case(rows, WithMethods({"length"})).ranking().without_root;
+    return Case(rows, WithMethods({"length"})).evaluation();
   };
-  const Correlation perfect = correlate(171, [](int i) { return i; });
+  const Evaluation perfect = correlate(171, [](int i) { return i; });
   EXPECT_TRUE(perfect.tau == 1 && perfect.p > 0 && perfect.p < 1e-50);
-  const Correlation none = correlate(4, [](int i) { return i * 2 % 5; });
+  const Evaluation none = correlate(4, [](int i) { return i * 2 % 5; });
   EXPECT_EQ(none.tau, 0);
   EXPECT_DOUBLE_EQ(none.p, 15.0 / 24);
-  const Correlation tied = correlate(40, [](int i) { return i > 20 ? 2 : 1; });
+  const Evaluation tied = correlate(40, [](int i) { return i > 20 ? 2 : 1; });
   EXPECT_DOUBLE_EQ(tied.tau, 400 / std::sqrt(400.0 * 780));
   EXPECT_TRUE(std::isnan(correlate(9, [](int) { return 3; }).tau));
 }
@@ -193,7 +202,8 @@ TEST(PitfallTest, AWordlessTextIsNamedEvenAsTheRoot) {
     const Case study({"blank|2001|" + text, "b|2002|two words"},
                      WithMethods({"oov", "3gram"}));
     EXPECT_EQ(study.Score("b"), 1);
-    EXPECT_THAT(study.result().notes, Contains(HasSubstr("\"blank\"")));
+    EXPECT_THAT(study.result().JoinNotes(),
+                testing::AllOf(HasSubstr("\"blank\"")));
   }
   EXPECT_EQ(Case({"a|2001|two words", "b|2002|two more"}, WithMethods({"oov"}))
                 .Score("b"),
@@ -220,7 +230,7 @@ TEST(PitfallTest, AFragmentIsFlagged) {
   }
   const Case study(rows, WithMethods({"tree"}));
   for (const DocumentResult& document : study.result().documents) {
-    EXPECT_EQ(document.fragment, document.metadata.id == "3");
+    EXPECT_EQ(document.fragment, document.id == "3");
   }
 }
 
@@ -230,11 +240,12 @@ TEST(PitfallTest, MixedZonesPrecisionsAndGapsAreComparedSoundly) {
                     "c|Thu, 18 Apr 2002 09:00 EDT|p q r",
                     "d|19 April 2002|p q r s", "e||p q r s t"},
                    WithMethods({"length"}));
-  EXPECT_THAT(study.result().notes, Contains(HasSubstr("2 documents tie")));
+  EXPECT_THAT(study.result().JoinNotes(),
+              testing::AllOf(HasSubstr("2 documents tie")));
   EXPECT_EQ(study.result().root, study.IndexOf("a"));
-  EXPECT_THAT(study.ranking().ranks, ElementsAre(1, 2, 3, 4, 5));
-  EXPECT_EQ(study.ranking().without_root.count, 3);
-  EXPECT_EQ(study.ranking().without_root.tau, 1);
+  EXPECT_THAT(study.Ranks(), ElementsAre(1, 2, 3, 4, 5));
+  EXPECT_EQ(study.evaluation().n, 3);
+  EXPECT_EQ(study.evaluation().tau, 1);
 }
 
 TEST(PitfallTest, SummariesQuoteNoMarkup) {
@@ -244,7 +255,7 @@ TEST(PitfallTest, SummariesQuoteNoMarkup) {
                                 "is <b>shut</b></p><p>Go</p>"},
                                Tokenizer::kWords, 1,
                                [](double) { return absl::OkStatus(); }));
-  EXPECT_EQ(summaries.Chosen(0)[0].text, "The harbour is shut");
+  EXPECT_EQ(summaries.Chosen()[0].text, "The harbour is shut");
   EXPECT_EQ(summaries.Words(1)[0].size(), 4);
 }
 

@@ -1,8 +1,17 @@
 #include "core/output/export.h"
 
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
 #include <numeric>
+#include <string>
+#include <utility>
+#include <vector>
 
+#include "absl/status/status.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/string_view.h"
+#include "core/base/status_macros.h"
 #include "core/output/display.h"
 #include "core/output/tree_svg.h"
 #include "tests/core/output/sample_study.h"
@@ -22,7 +31,7 @@ class ExportTest : public testing::Test {
   absl::Status Export(const std::string& id, const ExportOptions& options,
                       size_t cluster = 0) const {
     ClusterResult result = SampleResult("a", 3);
-    result.documents[1].metadata.id = id;
+    result.documents[1].id = id;
     const Path results = folder.path() / kResultsFileName;
     RETURN_IF_ERROR(WriteSampleFile(results, {result, FailedResult("b")}));
     ASSIGN_OR_RETURN(const ResultsFile file, ResultsFile::Open(results));
@@ -69,7 +78,7 @@ TEST_F(ExportTest, SvgKeepsLabelsAsText) {
 }
 
 TEST_F(ExportTest, NamesWhatIsMissing) {
-  const Method summaries{Method::Kind::kTree, 5};
+  const Method summaries = *ParseMethod("tree-summ5");
   EXPECT_ERROR(Export("x", {.method = summaries}), kNotFound, "tree-summ5");
   EXPECT_ERROR(Export("x", {ExportFormat::kPhylip, summaries}), kNotFound,
                "distances-summ5");
@@ -80,8 +89,8 @@ TEST_F(ExportTest, NamesWhatIsMissing) {
 
 TEST(TreeSvgTest, PlacesASampleAtItsDepthsInTimelineOrder) {
   ClusterResult result = SampleResult("a", 9);
-  std::swap(result.documents[4].placement, result.documents[8].placement);
-  const std::string svg = DrawTree(result, result.trees[0].fit.tree, {0, 4, 8},
+  std::swap(result.documents[4].position, result.documents[8].position);
+  const std::string svg = DrawTree(result, result.TreeOf(0), {0, 4, 8},
                                    TimeColors(result), {.labels = false});
   EXPECT_THAT(svg, HasSubstr("data-document='0' cx='12.0' cy='60.0'"));
   EXPECT_THAT(svg, HasSubstr("data-document='8' cx='536.0' cy='96.0'"));
@@ -94,7 +103,7 @@ TEST(TreeSvgTest, DrawsOneLeafAndAChainOfFiftyThousand) {
     const ClusterResult result = SampleResult("a", size);
     std::vector<uint32_t> all(size);
     std::iota(all.begin(), all.end(), 0);
-    const std::string svg = DrawTree(result, result.trees[0].fit.tree, all,
+    const std::string svg = DrawTree(result, result.TreeOf(0), all,
                                      TimeColors(result), {.labels = false});
     const std::vector<absl::string_view> pieces =
         absl::StrSplit(svg, "<circle data-document");

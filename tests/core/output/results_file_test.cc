@@ -5,9 +5,16 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
 #include <limits>
+#include <string>
 #include <thread>
+#include <vector>
 
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
 #include "absl/strings/str_format.h"
 #include "core/output/hdf5.h"
 #include "core/output/results_writer.h"
@@ -29,6 +36,8 @@ std::vector<ClusterResult> ManyResults(int clusters, size_t documents) {
   return results;
 }
 
+Original NoFields(const DocumentResult& /*document*/) { return {}; }
+
 void ExpectContents(const Path& path,
                     const std::vector<ClusterResult>& results) {
   ASSERT_OK_AND_ASSIGN(const ResultsFile file, ResultsFile::Open(path));
@@ -37,6 +46,11 @@ void ExpectContents(const Path& path,
     EXPECT_EQ(file.FindCluster(results[i].name).value_or(-1), i);
     ASSERT_OK_AND_ASSIGN(const ClusterResult read, file.ReadCluster(i));
     ASSERT_EQ(Describe(read), Describe(results[i]));
+    const OriginalFn original = file.Originals(i, read);
+    for (const DocumentResult& document : read.documents) {
+      ASSERT_EQ(original(document).value().extra,
+                SampleOriginal(document).extra);
+    }
   }
   for (size_t i = 0; i < results.size();) {
     ASSERT_OK_AND_ASSIGN(const auto batch, file.ReadClusters(i, SIZE_MAX));
@@ -79,15 +93,15 @@ TEST_F(ResultsFileTest, KeepsResultsThatSpanSeveralChunks) {
 
 TEST_F(ResultsFileTest, KeepsAwkwardTextAndTimes) {
   ClusterResult odd = SampleResult("../=x\0\uFDD0\u2400/λ"s, 4);
-  odd.documents[0].metadata.id = "\0"s;
-  odd.documents[1].metadata.id = std::string(200'000, 'x');
-  odd.documents[1].metadata.extra = {{"", ""}, {"a\tb", "=1+1\n"}};
-  odd.documents[0].metadata.time = {
+  odd.documents[0].id = "\0"s;
+  odd.documents[1].id = std::string(200'000, 'x');
+  odd.documents[1].time = ParseTimestamp("../1540").value();
+  odd.documents[0].time = {
       absl::FromUnixSeconds(-40'000'000'000) + absl::Nanoseconds(999'999'999),
       Precision::kInstant, -12600};
-  odd.documents[2].placement.estimate->time += absl::Nanoseconds(1) / 4;
+  odd.estimates[0].latest.reset();
   odd.documents[3].perplexity = std::numeric_limits<double>::infinity();
-  ClusterResult bare{.name = "bare", .documents = {{.metadata = {.id = "x"}}}};
+  ClusterResult bare{.name = "bare", .key = "bare", .documents = {{.id = "x"}}};
   const std::vector<ClusterResult> results = {SampleResult("", 1), odd, bare,
                                               FailedResult("é")};
   ASSERT_OK(WriteSampleFile(path, results));
@@ -104,13 +118,14 @@ TEST_F(ResultsFileTest, KeepsAStudyWithoutClusters) {
 TEST_F(ResultsFileTest, KeepsMatricesOfBothWidthsGivenInBands) {
   const DistanceMatrix narrow = SampleMatrix(9);
   const DistanceMatrix wide = SampleMatrix(9, 70'000);
-  ASSERT_OK_AND_ASSIGN(ResultsWriter writer,
-                       ResultsWriter::Create(path, SampleInfo()));
-  ASSERT_OK(writer.Add(SampleResult("a", 9), "a",
-                       {{"distances", InBands(wide, 2)},
-                        {"distances-summ2", InBands(narrow, 4)}}));
-  ASSERT_OK(writer.Add(FailedResult("b"), "b", {}));
-  ASSERT_OK(writer.Finish());
+  ASSERT_OK_AND_ASSIGN(const auto writer,
+                       MakeResultsWriter(path, SampleInfo()));
+  ASSERT_OK(writer->Add(SampleResult("a", 9),
+                        {{"distances", InBands(wide, 2)},
+                         {"distances-summ2", InBands(narrow, 4)}},
+                        NoFields));
+  ASSERT_OK(writer->Add(FailedResult("b"), {}, NoFields));
+  ASSERT_OK(writer->Finish({}));
 
   ASSERT_OK_AND_ASSIGN(const ResultsFile file, ResultsFile::Open(path));
   EXPECT_EQ(file.ReadRows(0, "distances", 0, 9)->bytes(), wide.bytes());
@@ -130,10 +145,11 @@ TEST_F(ResultsFileTest, RefusesAnIncompleteMatrixAndClustersOutOfOrder) {
   const DistanceMatrix matrix = SampleMatrix(3);
   MatrixStream stream = MatrixStream::Of(matrix);
   stream.size = 4;
-  ASSERT_OK_AND_ASSIGN(ResultsWriter writer,
-                       ResultsWriter::Create(path, SampleInfo()));
-  EXPECT_ERROR(writer.Add(SampleResult("a", 4), "a", {{"distances", stream}}),
-               kInternal, "bands");
+  ASSERT_OK_AND_ASSIGN(const auto writer,
+                       MakeResultsWriter(path, SampleInfo()));
+  EXPECT_ERROR(
+      writer->Add(SampleResult("a", 4), {{"distances", stream}}, NoFields),
+      kInternal, "bands");
   EXPECT_ERROR(WriteSampleFile(folder.path() / "b",
                                {FailedResult("b"), FailedResult("a")}),
                kInvalidArgument, "out of order");
@@ -194,6 +210,35 @@ TEST_F(ResultsFileTest, OpensVersion1) {
   ASSERT_OK_AND_ASSIGN(const ResultsFile file, ResultsFile::Open(fixture));
   EXPECT_EQ(file.ReadRows(1, "distances", 0, 4)->bytes(),
             SampleMatrix(4).bytes());
+}
+
+TEST_F(ResultsFileTest, AColumnThatTheFileLacksKeepsItsDefault) {
+  ClusterResult result = SampleResult("a", 4);
+  ASSERT_OK(WriteSampleFile(path, {result}));
+  Edit([](hid_t file) {
+    H5Ldelete(file, "tables/documents/fragment", H5P_DEFAULT);
+  });
+  result.documents[2].fragment = false;
+  ExpectContents(path, {result});
+}
+
+TEST_F(ResultsFileTest, KeepsWideFieldsThatAreReadInAnyOrder) {
+  const ClusterResult result = SampleResult("a", 100);
+  const auto wide = [](const DocumentResult& document) {
+    return Original{
+        .extra = {{"desk", document.id + std::string(200'000, '\t')},
+                  {"time", ""}}};
+  };
+  ASSERT_OK_AND_ASSIGN(const auto writer,
+                       MakeResultsWriter(path, SampleInfo()));
+  ASSERT_OK(writer->Add(result, {}, wide));
+  ASSERT_OK(writer->Finish({}));
+  const OriginalFn read = ResultsFile::Open(path)->Originals(0, result);
+  for (size_t step = 0; step < 30; ++step) {
+    const DocumentResult& document = result.documents[step * 37 % 100];
+    ASSERT_TRUE(read(document).value().extra == wide(document).extra)
+        << document.id;
+  }
 }
 
 TEST_F(ResultsFileTest, RefusesANewerFormatAndOtherFiles) {

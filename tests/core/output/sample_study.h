@@ -4,6 +4,7 @@
 // Made-up results that use every field, for the tests of what writes them.
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -33,8 +34,13 @@ MatrixStream InBands(const DistanceMatrix& matrix, size_t rows);
 absl::Status WriteSampleFile(const Path& path,
                              const std::vector<ClusterResult>& results);
 
-// Every field, exactly, so that two results can be compared as text.
+// Every stored field, exactly, so that two results can be compared as text.
 std::string Describe(const ClusterResult& result);
+
+// The text is `prefix`, then "v" and the document's index, then "w1 w2..." up
+// to its word count. Only the second document has extra fields.
+Original SampleOriginal(const DocumentResult& document,
+                        const std::string& prefix = "");
 
 // The rows of a TSV file, with their tabs shown as '|'.
 std::vector<std::string> ReadTable(const Path& path);

@@ -1,9 +1,12 @@
 #include <limits>
 #include <set>
+#include <string>
+#include <vector>
 
 #include "absl/strings/ascii.h"
+#include "core/analysis/study_summary.h"
 #include "core/output/cluster_keys.h"
-#include "core/output/study_tables.h"
+#include "core/output/table_files.h"
 #include "core/output/tsv.h"
 #include "tests/core/output/sample_study.h"
 #include "tests/support/support.h"
@@ -14,11 +17,10 @@ namespace {
 using testing::ElementsAre;
 using testing::StartsWith;
 
-template <typename Value>
 std::string Cell(const Value& value) {
-  Tsv table;
-  table.Row(value);
-  return table.text().substr(0, table.text().size() - 1);
+  std::string row;
+  AppendTsvRow({value}, row);
+  return row.substr(0, row.size() - 1);
 }
 
 TEST(TsvTest, QuotesAsCsvDoes) {
@@ -47,7 +49,7 @@ TEST(TsvTest, WritesNumbersExactlyAndUndefinedAsEmpty) {
   EXPECT_EQ(Cell(2e-300), "2e-300");
   EXPECT_EQ(Cell(std::numeric_limits<double>::infinity()), "inf");
   EXPECT_EQ(Cell(std::numeric_limits<double>::quiet_NaN()), "");
-  EXPECT_EQ(Cell(std::optional<int>()), "");
+  EXPECT_EQ(Cell({}), "");
 }
 
 TEST(ClusterKeysTest, KeepsPlainNamesAndTamesOthers) {
@@ -74,13 +76,15 @@ class StudyTablesTest : public testing::Test {
  protected:
   void SetUp() override {
     const StudyInfo info = SampleInfo(2);
-    StudyTables tables(folder.path(), info);
+    const auto tables = MakeTableFiles(folder.path(), info);
     StudySummary summary(info.options.methods);
     for (const auto& result : {SampleResult("=a", 4), FailedResult("b")}) {
-      ASSERT_OK(tables.Add(result, "key"));
+      ASSERT_OK(tables->Add(result, {}, [](const DocumentResult& document) {
+        return SampleOriginal(document);
+      }));
       summary.Add(result);
     }
-    ASSERT_OK(tables.Finish(summary.Summarize()));
+    ASSERT_OK(tables->Finish(summary.Summarize()));
   }
 
   std::vector<std::string> Rows(const char* name) const {
@@ -99,7 +103,7 @@ TEST_F(StudyTablesTest, TimelineHasEstimatesFlagsAndExtraFields) {
           "source|desk|field_time",
           "'=a|d0|1|2002-04-18|2002-04-18|||||1|0|0|100||||",
           "'=a|d1|2|2002-04-19|2002-04-19|d0|3|||0|0|0|101|1.5|wire|world|late",
-          "'=a|d2|3||2002-04-20T00:00:00Z|d1|3|2002-04-19T00:00:00Z|"
+          "'=a|d2|3||2002-04-20T00:00:00.25Z|d1|3|2002-04-19T00:00:00Z|"
           "2002-04-21T00:00:00Z|0|0|1|102|3|||",
           "'=a|d3|4|2002-04-21|2002-04-21|d2|3|||0|1|0|103|4.5|||"));
 }
@@ -133,8 +137,8 @@ TEST_F(StudyTablesTest, RecordsNotesFailuresSentencesAndTrees) {
                   "b||||||||||two roots"));
   EXPECT_EQ(Rows("sentences.tsv")[1], "'=a|d0|1|2|Second.");
   EXPECT_EQ(Rows("trees.tsv")[2],
-            "'=a|tree-summ2|trees/key.tree-summ2.nwk|0.5||2");
-  EXPECT_THAT(Rows("trees/key.nwk"),
+            "'=a|tree-summ2|trees/_a.tree-summ2.nwk|0.5||2");
+  EXPECT_THAT(Rows("trees/_a.nwk"),
               ElementsAre("(d0:0,(d1:0,(d2:0,d3:3):3):3);"));
 }
 

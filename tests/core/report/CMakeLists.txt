@@ -1,5 +1,5 @@
 docdyn_test(report SOURCES browser_test.cc study_writer_test.cc
-            LIBRARIES docdyn::report docdyn_sample_study)
+            LIBRARIES docdyn::engine docdyn_sample_study)
 
 docdyn_test(output_commands SOURCES commands_test.cc LIBRARIES docdyn::base)
 add_dependencies(output_commands_test docdyn)

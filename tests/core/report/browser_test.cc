@@ -4,9 +4,15 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <string>
+#include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "core/base/status_macros.h"
 #include "core/report/report.h"
 #include "tests/core/output/sample_study.h"
 #include "tests/core/report/sample_report.h"
@@ -47,9 +53,10 @@ absl::StatusOr<std::string> Browse(const Path& folder, const char* scenario) {
 }
 
 void ExpectScenario(const std::vector<ClusterResult>& results,
-                    const char* scenario, const std::string& text_prefix = "") {
+                    const char* scenario,
+                    const OriginalFn& original = SampleTexts()) {
   const TempFolder folder;
-  ASSERT_OK(WriteSampleStudy(folder.path(), results, text_prefix));
+  ASSERT_OK(WriteSampleStudy(folder.path(), results, original));
   ASSERT_OK_AND_ASSIGN(const std::string dom, Browse(folder.path(), scenario));
   EXPECT_THAT(dom, testing::HasSubstr("<body>passed</body>"));
 }
@@ -64,14 +71,13 @@ TEST(BrowserTest, ShowsAStudyAndItsClusters) {
   results.push_back(SampleResult("single", 1));
   ClusterResult& undated = results.emplace_back(SampleResult("undated", 5));
   undated.root.reset();
-  undated.rankings.clear();
-  for (DocumentResult& document : undated.documents) {
-    document.metadata.time.reset();
-    document.placement.estimate.reset();
-  }
+  undated.evaluations.clear();
+  undated.ranks.clear();
+  undated.estimates.clear();
+  for (DocumentResult& document : undated.documents) document.time.reset();
   ClusterResult unordered = undated;
   unordered.name = "unordered";
-  for (DocumentResult& document : unordered.documents) document.placement = {};
+  for (DocumentResult& document : unordered.documents) document.position = 0;
   results.push_back(unordered);
   ExpectScenario(results, "studyScenario");
 }
@@ -79,13 +85,17 @@ TEST(BrowserTest, ShowsAStudyAndItsClusters) {
 TEST(BrowserTest, KeepsUsersTextAsText) {
   ClusterResult result = SampleResult(kMarkup, 4);
   result.group = kMarkup;
-  result.notes = {kMarkup};
-  Metadata& metadata = result.documents[1].metadata;
-  metadata.id = metadata.source = metadata.extra[kMarkup] = kMarkup;
-  result.documents[0].metadata.id = std::string("\0\x1b\uFFFF]]>", 8);
+  result.notes = {{kMarkup}};
+  result.documents[1].id = result.documents[1].source = kMarkup;
+  result.documents[0].id = std::string("\0\x1b\uFFFF]]>", 8);
   ExpectScenario(
-      {result, {.name = "b", .status = absl::InternalError(kMarkup)}},
-      "markupScenario", std::string(kMarkup) + " ");
+      {result, ClusterResult::Failed("b", absl::InternalError(kMarkup))},
+      "markupScenario", [](const DocumentResult& document) {
+        Original original =
+            SampleOriginal(document, std::string(kMarkup) + " ");
+        if (document.position == 2) original.extra[kMarkup] = kMarkup;
+        return original;
+      });
 }
 
 }  // namespace

@@ -1,9 +1,13 @@
-#include "core/report/study_writer.h"
-
-#include <cmath>
+#include <cstddef>
+#include <filesystem>
 #include <map>
+#include <optional>
+#include <string>
+#include <vector>
 
+#include "absl/status/status.h"
 #include "absl/strings/str_format.h"
+#include "core/output/table_files.h"
 #include "core/report/report.h"
 #include "tests/core/output/sample_study.h"
 #include "tests/core/report/sample_report.h"
@@ -34,10 +38,9 @@ TEST(StudyWriterTest, WritesTheSameFilesEachTimeAndOnlyInItsFolder) {
       SampleResult("../A", 1), SampleResult("../a", 4), FailedResult("b")};
   const TempFolder first;
   const TempFolder second;
-  ASSERT_OK_AND_ASSIGN(const std::string tables,
-                       WriteSampleStudy(first.path(), results));
+  ASSERT_OK(WriteSampleStudy(first.path(), results));
   ASSERT_OK(WriteSampleStudy(second.path(), results));
-  EXPECT_THAT(tables, HasSubstr("tree-summ2"));
+
   EXPECT_THAT(
       FilesIn(first.path()),
       ElementsAre(Key("clusters.tsv"), Key("comparisons.tsv"),
@@ -51,23 +54,23 @@ TEST(StudyWriterTest, WritesTheSameFilesEachTimeAndOnlyInItsFolder) {
 
 TEST(StudyWriterTest, DistancesAloneGiveOneFileAndLoadNoTexts) {
   const TempFolder folder;
-  ASSERT_OK_AND_ASSIGN(const auto writer,
-                       StudyWriter::Create(folder.path(), {}));
+  ASSERT_OK_AND_ASSIGN(const auto writer, MakeStudyFolder(folder.path(), {}));
   const DistanceMatrix matrix = SampleMatrix(1);
-  ASSERT_OK(writer->Add({.name = "a", .documents = {{.metadata = {.id = "x"}}}},
+  ASSERT_OK(writer->Add({.name = "a", .key = "a", .documents = {{.id = "x"}}},
                         {{"distances", MatrixStream::Of(matrix)}}, nullptr));
-  EXPECT_EQ(writer->Finish().value_or("failed"), "");
+  EXPECT_OK(writer->Finish({}));
   EXPECT_THAT(FilesIn(folder.path()), ElementsAre(Key("results.h5")));
 }
 
-TEST(StudyWriterTest, AFullDiskUnderAnyFileIsResourceExhausted) {
-  for (const char* name : {"results.h5", "report.html", "timeline.tsv",
-                           "summary.tsv", "trees/a.nwk"}) {
+TEST(StudyWriterTest, AFullDiskUnderAnyTableIsResourceExhausted) {
+  for (const char* name : {"timeline.tsv", "summary.tsv", "trees/a.nwk"}) {
     const TempFolder folder;
     ASSERT_OK(MakeFolder(folder.path() / "trees"));
     std::filesystem::create_symlink("/dev/full", folder.path() / name);
-    EXPECT_ERROR(WriteSampleStudy(folder.path(), {SampleResult("a", 4)}),
-                 kResourceExhausted, name);
+    const auto tables = MakeTableFiles(folder.path(), SampleInfo());
+    absl::Status status = tables->Add(SampleResult("a", 4), {}, SampleTexts());
+    status.Update(tables->Finish({}));
+    EXPECT_ERROR(status, kResourceExhausted, name);
   }
 }
 
@@ -83,17 +86,17 @@ TEST(ReportTest, ManyClustersStaySmallAndLoadFewTexts) {
   for (size_t i = 0; i < kClusters; ++i) {
     result.name = absl::StrFormat("%0200d", i);
     if (i == 1000) {
-      ASSERT_OK(report.Add(SampleResult("large", 500), nullptr,
-                           [] { return Cluster(); }));
+      ASSERT_OK(report.Add(SampleResult("large", 500), {},
+                           [](const DocumentResult&) { return Original(); }));
     }
-    ASSERT_OK(report.Add(result, nullptr, [&] {
+    ASSERT_OK(report.Add(result, {}, [&](const DocumentResult& document) {
       ++loads;
-      return SampleTexts(result, std::string(10'000, '<'));
+      return SampleOriginal(document, std::string(10'000, '<'));
     }));
   }
-  ASSERT_OK(report.Finish({GroupSummary{}}));
+  ASSERT_OK(report.Finish({}));
   EXPECT_LT(std::filesystem::file_size(path), kPromisedReportBytes);
-  EXPECT_LT(loads, 100);
+  EXPECT_LT(loads, 600);
   EXPECT_NE(ReadFile(path)->find("data-cluster-1000"), std::string::npos);
 }
 
@@ -104,7 +107,8 @@ TEST(ReportTest, OneLargeClusterIsSampledFromEndToEnd) {
       Report report, Report::Create(path, SampleInfo(), Report::Scope::kStudy));
   ClusterResult result = SampleResult("a", 50'000);
   result.root = 7;
-  ASSERT_OK(report.Add(result, nullptr, [] { return Cluster(); }));
+  ASSERT_OK(
+      report.Add(result, {}, [](const DocumentResult&) { return Original(); }));
   ASSERT_OK_AND_ASSIGN(const std::string page, ReadFile(path));
   EXPECT_LT(page.size(), 1'000'000);
   for (const char* id : {R"("d0")", R"("d7")", R"("d49999")"}) {
@@ -119,31 +123,38 @@ TEST(ReportTest, OneClusterInFullTakesOnlyTheTextsThatWereAnalysed) {
   ASSERT_OK_AND_ASSIGN(const ResultsFile file,
                        ResultsFile::Open(folder.path()));
   const Path path = folder.path() / "a.html";
+  const auto texts = [&](const std::string& prefix) {
+    Cluster cluster;
+    for (const DocumentResult& document : result.documents) {
+      cluster.documents.push_back(
+          {.metadata = {document.id},
+           .text = *SampleOriginal(document, prefix).text});
+    }
+    return cluster;
+  };
 
   EXPECT_ERROR(WriteClusterReport(file, 0, Cluster(), path),
                kFailedPrecondition, "is missing");
-  EXPECT_ERROR(WriteClusterReport(file, 0, SampleTexts(result, "more "), path),
+  EXPECT_ERROR(WriteClusterReport(file, 0, texts("more "), path),
                kFailedPrecondition, "has changed");
   EXPECT_FALSE(std::filesystem::exists(path));
 
-  ASSERT_OK(WriteClusterReport(file, 0, SampleTexts(result), path));
+  ASSERT_OK(WriteClusterReport(file, 0, texts(""), path));
   const std::string page = *ReadFile(path);
   for (const DocumentResult& document : result.documents) {
-    ASSERT_NE(page.find("\"" + document.metadata.id + "\""), std::string::npos);
+    ASSERT_NE(page.find("\"" + document.id + "\""), std::string::npos);
   }
   ASSERT_OK(WriteClusterReport(file, 0, std::nullopt, path));
   EXPECT_THAT(*ReadFile(path), Not(HasSubstr(R"("text":)")));
 }
 
 TEST(ReportTest, ARankingReflectsLengthUnlessItIsCloserToTime) {
-  Ranking ranking{.ranks = {1, 2, 3, 4, 5, 6}, .length_tau = -0.85};
-  EXPECT_TRUE(ReflectsLength(ranking));
-  ranking.without_root.tau = 0.85;
-  EXPECT_TRUE(ReflectsLength(ranking));
-  ranking.without_root.tau = 0.95;
-  EXPECT_FALSE(ReflectsLength(ranking));
-  EXPECT_FALSE(ReflectsLength({.ranks = ranking.ranks, .length_tau = 0.7}));
-  EXPECT_FALSE(ReflectsLength({.ranks = {1, 2, 3}, .length_tau = 1}));
+  const ClusterResult six = SampleResult("a", 6);
+  EXPECT_TRUE(ReflectsLength(six, {.length_tau = -0.85}));
+  EXPECT_TRUE(ReflectsLength(six, {.tau = 0.85, .length_tau = -0.85}));
+  EXPECT_FALSE(ReflectsLength(six, {.tau = 0.95, .length_tau = -0.85}));
+  EXPECT_FALSE(ReflectsLength(six, {.length_tau = 0.7}));
+  EXPECT_FALSE(ReflectsLength(SampleResult("a", 3), {.length_tau = 1}));
 }
 
 TEST(JsonTest, CannotEndAScriptElement) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <random>
 #include <vector>
@@ -52,6 +53,34 @@ TEST(KendallTau, EqualsTheDefinition) {
       EXPECT_TRUE(found.p > 0 && found.p <= 1) << found.p;
     }
   }
+}
+
+TEST(PartialOrder, HasTheTauAndVarianceOfItsDefinition) {
+  const std::vector<PartialOrder::Range<int>> ranges = {
+      {0, 1, 9}, {1, 2, 2}, {2, 3, 5}, {3, 5, 6}, {4, 8, 12}, {5, 11, 11}};
+  const auto excess = [&](const std::vector<uint32_t>& ranks) {
+    double sum = 0;
+    for (const auto& a : ranges) {
+      for (const auto& b : ranges) {
+        if (a.last < b.first)
+          sum +=
+              (ranks[a.item] < ranks[b.item]) - (ranks[a.item] > ranks[b.item]);
+      }
+    }
+    return sum;
+  };
+  std::vector<uint32_t> ranks = {1, 2, 2, 4, 5, 6};
+  double squares = 0;
+  int orders = 0;
+  do {
+    squares += excess(ranks) * excess(ranks);
+    ++orders;
+  } while (std::ranges::next_permutation(ranks).found);
+  const Correlation found = PartialOrder(ranges).Correlate(ranks);
+  EXPECT_NEAR(found.tau, excess(ranks) / std::sqrt(9 * 14), 1e-12);
+  EXPECT_NEAR(found.p,
+              std::erfc(excess(ranks) / std::sqrt(2 * squares / orders)) / 2,
+              1e-9);
 }
 
 TEST(KendallTau, ExactPIsTheShareOfOrdersThatDoAsWell) {

@@ -1,0 +1,1 @@
+docdyn_library(table SOURCES encoding.cc tables.cc PUBLIC docdyn::analysis)
