@@ -9,7 +9,7 @@
 #include "core/base/status_macros.h"
 #include "core/summary/sentences.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 namespace {
 
 constexpr size_t kShortestClause = 40;  // In bytes.
@@ -120,4 +120,4 @@ absl::StatusOr<ClusterText> ReadClusterText(
   return std::move(builder).Finish();
 }
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing

@@ -12,7 +12,7 @@
 #include "core/trace/terms.h"
 #include "core/trace/trace.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 
 // A cluster's texts as sentences and terms. Versions repeat most of their
 // sentences, so each distinct one is kept, and later analysed, once.
@@ -50,6 +50,6 @@ struct ClusterText {
 absl::StatusOr<ClusterText> ReadClusterText(
     absl::Span<const TracedDocument> timeline, const ProgressFn& progress);
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing
 
 #endif  // DOCDYN_CORE_TRACE_CLUSTER_TEXT_H_

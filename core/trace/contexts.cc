@@ -9,7 +9,7 @@
 #include "core/text/icu_support.h"
 #include "core/text/string_pool.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 namespace {
 
 // How a word's weight falls with what lies between it and the figure.
@@ -163,4 +163,4 @@ std::vector<uint32_t> Profile::MainFeatures(size_t count) const {
   return features;
 }
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing

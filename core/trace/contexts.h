@@ -8,7 +8,7 @@
 #include "core/trace/cluster_text.h"
 #include "core/trace/figures.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 
 // The words around each figure, which say what it measures, as a vector of
 // length one. A word counts for more the nearer it is, and the more of its uses
@@ -73,6 +73,6 @@ class Profile {
   double squares_ = 0;
 };
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing
 
 #endif  // DOCDYN_CORE_TRACE_CONTEXTS_H_

@@ -19,7 +19,7 @@
 #include "core/trace/names.h"
 #include "core/trace/series.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 namespace {
 
 constexpr size_t kMostFacts = 50;
@@ -186,4 +186,4 @@ absl::StatusOr<std::vector<Fact>> FindFacts(
   return facts;
 }
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing

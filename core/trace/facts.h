@@ -9,13 +9,13 @@
 #include "core/trace/cluster_text.h"
 #include "core/trace/trace.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 
 // The facts of `timeline`, whose text is `text`, the most important first.
 absl::StatusOr<std::vector<Fact>> FindFacts(
     absl::Span<const TracedDocument> timeline, const ClusterText& text,
     const ProgressFn& progress);
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing
 
 #endif  // DOCDYN_CORE_TRACE_FACTS_H_

@@ -14,7 +14,7 @@
 #include "absl/strings/str_split.h"
 #include "core/text/icu_support.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 namespace {
 
 // The little grammar that ICU's data lacks.
@@ -316,4 +316,4 @@ std::vector<Mention> FindMentions(const ClusterText& text,
   return mentions;
 }
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing

@@ -9,7 +9,7 @@
 #include "core/trace/cluster_text.h"
 #include "core/trace/language.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 
 // A figure or a name, where it stands in a sentence.
 struct Value {
@@ -44,6 +44,6 @@ std::vector<Value> FindFigures(const ClusterText& text,
 std::vector<Mention> FindMentions(const ClusterText& text,
                                   absl::Span<const Value> values);
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing
 
 #endif  // DOCDYN_CORE_TRACE_FIGURES_H_

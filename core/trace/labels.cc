@@ -9,7 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 namespace {
 
 // The terms around `value` that a label may show: those of its own clause, or
@@ -96,4 +96,4 @@ std::string LabelOf(const ClusterText& text, absl::Span<const Value> values,
                       part(terms[typical->end - 1].end, terms[end - 1].end));
 }
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing

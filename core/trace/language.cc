@@ -20,7 +20,7 @@
 #include "core/text/icu_support.h"
 #include "core/trace/terms.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 namespace {
 
 constexpr char kMonthNames[] = "calendar/gregorian/monthNames/format/wide";
@@ -239,4 +239,4 @@ std::optional<double> Language::NumberOf(absl::string_view word) const {
   return sum.value();
 }
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing

@@ -9,7 +9,7 @@
 #include "absl/strings/string_view.h"
 #include "core/trace/cluster_text.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 
 // Whether a word of this value multiplies what precedes it, as "hundred" does.
 bool IsScale(double number);
@@ -43,6 +43,6 @@ class Language {
   bool has_decimal_comma_ = false;
 };
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing
 
 #endif  // DOCDYN_CORE_TRACE_LANGUAGE_H_

@@ -8,7 +8,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_set.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 namespace {
 
 // The most by which rounding may have moved `number`, as a share of it.
@@ -123,4 +123,4 @@ std::vector<ScoredSeries> MergeSeries(std::vector<ScoredSeries> all,
   return merged;
 }
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing

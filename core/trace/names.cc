@@ -9,7 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 namespace {
 
 // For each word, whether it is capitalised nearly wherever it stands inside a
@@ -184,4 +184,4 @@ std::vector<ScoredSeries> FindNameSeries(const ClusterText& text,
   return found;
 }
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing

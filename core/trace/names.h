@@ -9,7 +9,7 @@
 #include "core/trace/language.h"
 #include "core/trace/series.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 
 // The runs of capitalised words that stand inside sentences, in order. "Basel,
 // Switzerland or Graz, Austria" is one value, with alternatives.
@@ -20,6 +20,6 @@ std::vector<Value> FindNames(const ClusterText& text, const Language& language);
 std::vector<ScoredSeries> FindNameSeries(const ClusterText& text,
                                          absl::Span<const Value> names);
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing
 
 #endif  // DOCDYN_CORE_TRACE_NAMES_H_

@@ -12,7 +12,7 @@
 #include "core/trace/versions.h"
 #include "core/trace/word_pairs.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 namespace {
 
 class PassageFollower {
@@ -233,4 +233,4 @@ absl::Status FollowPassages(absl::Span<const TracedDocument> timeline,
   return absl::OkStatus();
 }
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing

@@ -7,7 +7,7 @@
 #include "core/trace/cluster_text.h"
 #include "core/trace/trace.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 
 // Fills the events and spans of `trace`. Each document is compared with its
 // source's version before, and what is new there is sought in all earlier text.
@@ -15,6 +15,6 @@ absl::Status FollowPassages(absl::Span<const TracedDocument> timeline,
                             const ClusterText& text, const ProgressFn& progress,
                             Trace& trace);
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing
 
 #endif  // DOCDYN_CORE_TRACE_PASSAGES_H_

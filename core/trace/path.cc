@@ -6,7 +6,7 @@
 
 #include "absl/algorithm/container.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 namespace {
 
 // These bound the work for each figure.
@@ -166,4 +166,4 @@ Path ChoosePath(absl::Span<Candidate> candidates, Profile& scratch) {
           evidence};
 }
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing

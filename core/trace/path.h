@@ -11,7 +11,7 @@
 #include "absl/types/span.h"
 #include "core/trace/contexts.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 
 // A figure that a series might take.
 struct Candidate {
@@ -35,6 +35,6 @@ struct Path {
 // `candidates` are in the order of their mentions, with no evidence yet.
 Path ChoosePath(absl::Span<Candidate> candidates, Profile& scratch);
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing
 
 #endif  // DOCDYN_CORE_TRACE_PATH_H_

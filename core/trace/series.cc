@@ -10,7 +10,7 @@
 #include "core/base/status_macros.h"
 #include "core/trace/path.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 namespace {
 
 // These bound the work for each figure.
@@ -217,4 +217,4 @@ absl::StatusOr<std::vector<ScoredSeries>> FindSeries(
   return SeriesFinder(figures, mentions, contexts).FindAll(progress);
 }
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing

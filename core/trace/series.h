@@ -19,7 +19,7 @@
 #include "core/trace/contexts.h"
 #include "core/trace/figures.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 
 struct ScoredSeries {
   Series mentions;
@@ -32,6 +32,6 @@ absl::StatusOr<std::vector<ScoredSeries>> FindSeries(
     absl::Span<const Value> figures, absl::Span<const Mention> mentions,
     const Contexts& contexts, const ProgressFn& progress);
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing
 
 #endif  // DOCDYN_CORE_TRACE_SERIES_H_

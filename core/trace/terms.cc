@@ -15,7 +15,7 @@
 #include "core/text/icu_support.h"
 #include "core/text/normalize.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 namespace {
 
 enum class Character : uint8_t {
@@ -70,7 +70,7 @@ class TermReader {
   TermReader(absl::string_view text, std::vector<Term>& terms)
       : text_(text), terms_(terms) {}
 
-  void ReadAll() {
+  void ReadAll(Unspaced unspaced) {
     while (at_ < text_.size()) {
       const size_t begin = at_;
       switch (Take(at_)) {
@@ -86,7 +86,9 @@ class TermReader {
           Emit(begin, EndOfWord(), TermKind::kCapitalised);
           break;
         case Character::kUnspaced:
-          ReadByDictionary(begin);
+          unspaced == Unspaced::kByDictionary
+              ? ReadByDictionary(begin)
+              : Emit(begin, at_, TermKind::kWord);
           break;
         case Character::kDigit:
           Emit(begin, EndOfNumeral(), TermKind::kNumeral);
@@ -201,8 +203,9 @@ class TermReader {
 
 }  // namespace
 
-void AppendTerms(absl::string_view text, std::vector<Term>& terms) {
-  TermReader(text, terms).ReadAll();
+void AppendTerms(absl::string_view text, std::vector<Term>& terms,
+                 Unspaced unspaced) {
+  TermReader(text, terms).ReadAll(unspaced);
 }
 
 std::string FoldTerm(absl::string_view term) {
@@ -212,4 +215,4 @@ std::string FoldTerm(absl::string_view term) {
   return folded;
 }
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing

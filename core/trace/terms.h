@@ -11,7 +11,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 
 enum class TermKind : uint8_t {
   kWord,
@@ -28,12 +28,16 @@ struct Term {
   bool after_pause = false;  // A comma, bracket or the like comes before it.
 };
 
+// How to divide scripts that are written without spaces.
+enum class Unspaced { kByDictionary, kByCharacter };
+
 // Appends the terms of `text`, which is UTF-8.
-void AppendTerms(absl::string_view text, std::vector<Term>& terms);
+void AppendTerms(absl::string_view text, std::vector<Term>& terms,
+                 Unspaced unspaced = Unspaced::kByDictionary);
 
 // The one spelling of a term, whatever its case or apostrophe.
 std::string FoldTerm(absl::string_view term);
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing
 
 #endif  // DOCDYN_CORE_TRACE_TERMS_H_

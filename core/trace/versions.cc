@@ -9,7 +9,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "core/base/status_macros.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 namespace {
 
 // Shares of word pairs: of the shorter of two versions, of two wordings of one
@@ -209,4 +209,4 @@ Revision AlignRevision(const ClusterText& text, const Wordings& wordings,
   return revision;
 }
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing

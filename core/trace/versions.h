@@ -14,7 +14,7 @@
 #include "core/trace/trace.h"
 #include "core/trace/word_pairs.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 
 // For each document, the version before it. Where a source mostly revises one
 // text, that is its last document, even before a complete rewrite. Where it
@@ -39,6 +39,6 @@ Revision AlignRevision(const ClusterText& text, const Wordings& wordings,
                        absl::Span<const uint32_t> lost,
                        absl::Span<const uint32_t> gained, WordingIndex& index);
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing
 
 #endif  // DOCDYN_CORE_TRACE_VERSIONS_H_

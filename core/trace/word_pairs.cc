@@ -8,7 +8,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "core/base/status_macros.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 
 absl::StatusOr<Wordings> Wordings::Of(const ClusterText& text,
                                       const ProgressFn& progress) {
@@ -81,4 +81,4 @@ absl::InlinedVector<WordingIndex::Match, 3> WordingIndex::Find(
   return matches;
 }
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing

@@ -13,7 +13,7 @@
 #include "core/base/progress.h"
 #include "core/trace/cluster_text.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 
 // A cluster's wordings, as sets of word pairs. Sentences have one wording if
 // they differ only in case, spacing and punctuation. In a pair all numerals are
@@ -91,6 +91,6 @@ class WordingIndex {
   std::vector<uint32_t> votes_;
 };
 
-}  // namespace docdyn
+}  // namespace docdyn::tracing
 
 #endif  // DOCDYN_CORE_TRACE_WORD_PAIRS_H_

@@ -8,7 +8,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace docdyn {
+namespace docdyn::tracing {
 namespace {
 
 using ::testing::ElementsAre;
@@ -80,4 +80,4 @@ TEST(Figures, StaysFiniteOnEndlessNumbers) {
 }
 
 }  // namespace
-}  // namespace docdyn
+}  // namespace docdyn::tracing
