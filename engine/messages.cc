@@ -101,6 +101,7 @@ v1::Options ToProto(const AnalysisOptions& options) {
   message.set_distances_only(options.distances_only());
   message.set_tokenizer(std::string(TokenizerName(options.tokenizer)));
   message.set_normalize(options.normalize);
+  message.set_trace(options.trace);
   message.set_power(options.fit.power);
   message.set_seed(options.fit.seed);
   message.set_effort(options.fit.effort);
@@ -108,7 +109,8 @@ v1::Options ToProto(const AnalysisOptions& options) {
 }
 
 absl::StatusOr<AnalysisOptions> FromProto(const v1::Options& options) {
-  AnalysisOptions parsed = {.normalize = options.normalize()};
+  AnalysisOptions parsed = {.normalize = options.normalize(),
+                            .trace = options.trace()};
   if (!options.distances_only()) {
     ASSIGN_OR_RETURN(parsed.methods,
                      ParseMethods(std::vector<std::string>(

@@ -31,6 +31,7 @@ struct Command {
 Command AddRunCommand(CLI::App& app);
 Command AddDistancesCommand(CLI::App& app);
 Command AddTreeCommand(CLI::App& app);
+Command AddTraceCommand(CLI::App& app);
 Command AddModelCommand(CLI::App& app);
 Command AddReportCommand(CLI::App& app);
 Command AddExportCommand(CLI::App& app);

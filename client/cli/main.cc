@@ -34,8 +34,9 @@ int Main(int argc, char** argv) {
                "docdyn");
   app.require_subcommand(1);
   std::vector<Command> commands = {
-      AddRunCommand(app),    AddDistancesCommand(app), AddTreeCommand(app),
-      AddReportCommand(app), AddExportCommand(app),    AddModelCommand(app)};
+      AddRunCommand(app),   AddDistancesCommand(app), AddTreeCommand(app),
+      AddTraceCommand(app), AddReportCommand(app),    AddExportCommand(app),
+      AddModelCommand(app)};
   for (const Command& command : AddJobsCommands(app)) {
     commands.push_back(command);
   }

@@ -136,6 +136,8 @@ void AddMethodFlags(CLI::App& parser, AnalysisOptions& options) {
   parser.add_flag("--normalize", options.normalize,
                   "Divide each distance by the longer text's length, for the "
                   "trees and the distance method");
+  parser.add_flag("--trace", options.trace,
+                  "Follow facts and passages through each timeline");
   AddFitFlags(parser, options.fit);
 }
 

@@ -23,6 +23,7 @@
 #include "absl/types/span.h"
 #include "core/analysis/method.h"
 #include "core/analysis/options.h"
+#include "core/analysis/trace_rows.h"
 #include "core/document/timestamp.h"
 #include "core/tree/tree.h"
 
@@ -277,6 +278,11 @@ struct ClusterResult {
     visit(&ClusterResult::ranks);
     visit(&ClusterResult::trees);
     visit(&ClusterResult::nodes);
+    visit(&ClusterResult::facts);
+    visit(&ClusterResult::statements);
+    visit(&ClusterResult::passages);
+    visit(&ClusterResult::passage_places);
+    visit(&ClusterResult::trace_blocks);
   }
 
   static ClusterResult Failed(std::string name, const absl::Status& status);
@@ -326,6 +332,12 @@ struct ClusterResult {
   std::vector<Rank> ranks;              // By method, then by document.
   std::vector<TreeFit> trees;           // By method.
   std::vector<TreeNode> nodes;          // By method, then depth first.
+
+  std::vector<FactSummary> facts;            // The most important first.
+  std::vector<FactStatement> statements;     // By fact, then by position.
+  std::vector<PassageRecord> passages;       // By passage, then by position.
+  std::vector<PassagePlace> passage_places;  // By position, then as they stand.
+  std::vector<TraceBlock> trace_blocks;
 };
 
 }  // namespace docdyn

@@ -19,8 +19,10 @@ struct AnalysisOptions {
   // text's length. Stored matrices are always raw.
   bool normalize = false;
   FitOptions fit;
+  bool trace = false;  // Whether to follow facts and passages.
 
   bool distances_only() const { return methods.empty(); }
+  bool traces() const { return trace && !distances_only(); }
   bool fits_trees() const {
     return std::ranges::any_of(methods, &MethodKind::fits_tree, &Method::kind);
   }

@@ -12,13 +12,13 @@
 namespace docdyn {
 
 extern const Stage kTimelineStage, kParentsStage, kModelStage, kLengthStage,
-    kDistanceStage, kTreeStage, kEvaluationStage;
+    kDistanceStage, kTreeStage, kEvaluationStage, kTraceStage;
 
 absl::Span<const Stage* const> Stages() {
   // The timeline chooses the root, which the methods need.
   static constexpr std::array kStages = {
-      &kTimelineStage, &kParentsStage, &kModelStage,     &kLengthStage,
-      &kDistanceStage, &kTreeStage,    &kEvaluationStage};
+      &kTimelineStage, &kParentsStage, &kModelStage,      &kLengthStage,
+      &kDistanceStage, &kTreeStage,    &kEvaluationStage, &kTraceStage};
   return kStages;
 }
 

@@ -206,6 +206,18 @@ class ResultsFile::Impl {
     return results;
   }
 
+  absl::StatusOr<ClusterResult> ReadTables(
+      size_t cluster, absl::Span<const absl::string_view> tables) const {
+    ClusterResult result = {.methods = info.options.methods};
+    for (const absl::string_view name : tables) {
+      RETURN_IF_ERROR(ReadTable(file, *FindTable(ClusterTables(), name),
+                                cluster, {&result, 1}));
+    }
+    RETURN_IF_ERROR(ReadIds(cluster, result));
+    RETURN_IF_ERROR(CheckTables(result));
+    return result;
+  }
+
   absl::StatusOr<OpenMatrix> FindMatrix(size_t cluster,
                                         absl::string_view name) const {
     ASSIGN_OR_RETURN(const std::string group, GroupPath(cluster));
@@ -285,6 +297,7 @@ class ResultsFile::Impl {
     info.document_count = header.document_count;
     AnalysisOptions& options = info.options;
     options.normalize = header.normalize != 0;
+    options.trace = header.trace != 0;
     options.fit.power = header.fit_power;
     options.fit.seed = header.fit_seed;
     options.fit.effort = header.fit_effort;
@@ -354,6 +367,11 @@ absl::StatusOr<ClusterResult> ResultsFile::ReadCluster(size_t cluster) const {
 absl::StatusOr<std::vector<ClusterResult>> ResultsFile::ReadClusters(
     size_t first, size_t most) const {
   return impl_->Guard([&] { return impl_->ReadClusters(first, most); });
+}
+
+absl::StatusOr<ClusterResult> ResultsFile::ReadTables(
+    size_t cluster, absl::Span<const absl::string_view> tables) const {
+  return impl_->Guard([&] { return impl_->ReadTables(cluster, tables); });
 }
 
 absl::StatusOr<std::vector<Value>> ResultsFile::ReadColumn(

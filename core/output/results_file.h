@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "core/analysis/cluster_result.h"
 #include "core/base/file.h"
 #include "core/output/study.h"
@@ -42,6 +43,10 @@ class ResultsFile {
   // much quicker than one at a time.
   absl::StatusOr<std::vector<ClusterResult>> ReadClusters(size_t first,
                                                           size_t most) const;
+  // Only the tables that are shown under these names, which include "clusters"
+  // and "timeline".
+  absl::StatusOr<ClusterResult> ReadTables(
+      size_t cluster, absl::Span<const absl::string_view> tables) const;
   const std::string& ClusterName(size_t cluster) const;
 
   // The extra fields of `result`, which is that cluster and must outlive the

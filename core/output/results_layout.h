@@ -44,6 +44,7 @@ struct Header {
     visit("fit_power", &Header::fit_power);
     visit("fit_seed", &Header::fit_seed);
     visit("fit_effort", &Header::fit_effort);
+    visit("trace", &Header::trace);
   }
 
   std::string docdyn_version, input_digest;
@@ -53,6 +54,7 @@ struct Header {
   double fit_power;
   uint64_t fit_seed;
   double fit_effort;
+  int8_t trace;
 };
 
 }  // namespace docdyn::layout

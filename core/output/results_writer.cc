@@ -40,7 +40,8 @@ absl::Status WriteHeader(hid_t file, const StudyInfo& info) {
       .normalize = options.normalize,
       .fit_power = options.fit.power,
       .fit_seed = options.fit.seed,
-      .fit_effort = options.fit.effort};
+      .fit_effort = options.fit.effort,
+      .trace = options.trace};
   absl::Status status =
       hdf5::WriteAttribute(file, layout::kFormatVersionAttribute,
                            Source::Of(&layout::kFormatVersion));

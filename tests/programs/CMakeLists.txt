@@ -1,5 +1,5 @@
 docdyn_test(programs SOURCES batch_test.cc command_line_test.cc faults_test.cc
-            overwrite_test.cc process.cc tree_command_test.cc
+            overwrite_test.cc process.cc trace_command_test.cc tree_command_test.cc
             LIBRARIES docdyn::client docdyn_study_support)
 add_library(odd_disk MODULE odd_disk.cc)
 target_compile_options(odd_disk PRIVATE -fno-sanitize=all)

@@ -26,6 +26,7 @@ class Options(TypedDict, total=False):
     power: float
     seed: int
     effort: float
+    trace: bool
 
 
 def _options_message(options: Options) -> job_pb2.Options:
