@@ -5,6 +5,7 @@ It needs a coordinator with a worker, and deletes the jobs that it makes. Creden
 """
 
 import argparse
+import logging
 import random
 import tempfile
 import time
@@ -79,6 +80,7 @@ def time_listing(client: docdyn.Client) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("address", metavar="HOST:PORT")
+    logging.getLogger("docdyn").setLevel(logging.ERROR)
     with docdyn.Client(parser.parse_args().address) as client:
         columns = [time_study(client, corpus(*size), options) for size, options in STUDIES]
         print("| Milliseconds |", " | ".join("{:,} x {:,} x {}".format(*size) for size, _ in STUDIES), "|")

@@ -3,8 +3,11 @@
 import os
 import re
 import secrets
+import signal
+import socket
 import subprocess
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import docdyn
@@ -19,6 +22,13 @@ STORY = [
     "A small plane hit a tall tower in Milan, killing three people.",
     "A small plane hit a tall tower in central Milan, killing three people, the police said today.",
 ]
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 class Deployment:
@@ -70,6 +80,24 @@ class Deployment:
 
     def start_worker(self) -> None:
         self._start("worker", f"--coordinator={self.address}", *self._worker_flags)
+
+    def start_proxy(self) -> str:
+        """Puts an nginx with its default settings before the coordinator, and returns its address."""
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        server = f"listen 127.0.0.1:{port} http2; location / {{ grpc_pass {self.address}; }}"
+        kinds = ("client_body", "fastcgi", "proxy", "scgi", "uwsgi")
+        folders = "".join(f"{kind}_temp_path .; " for kind in kinds)
+        (self.folder / "nginx.conf").write_text(
+            "daemon off; master_process off; pid nginx.pid; events {}"
+            f" http {{ access_log off; {folders} server {{ {server} }} }}"
+        )
+        command = ["/usr/sbin/nginx", "-p", str(self.folder), "-c", "nginx.conf", "-e", "nginx.log"]
+        self._processes["proxy"] = subprocess.Popen(command)
+        return f"127.0.0.1:{port}"
+
+    def freeze(self, program: str) -> None:
+        self._processes[program].send_signal(signal.SIGSTOP)
 
     def kill(self, program: str) -> None:
         self._processes[program].kill()

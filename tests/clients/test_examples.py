@@ -37,7 +37,7 @@ def files(folder: Path, **texts: str) -> list[str]:
 def test_orders_a_story(secure: Deployment, tmp_path: Path, language: str) -> None:
     paths = files(tmp_path, d=STORY[0], a=STORY[2], c=STORY[3], b=STORY[1])
     result = run(EXAMPLES[language] + paths, secure.client_environment())
-    assert (result.returncode, result.stderr) == (0, "")
+    assert result.returncode == 0, result.stderr
     assert result.stdout == "1. d (5 words)\n2. b (8 words)\n3. a (12 words)\n4. c (17 words)\n"
 
 
@@ -66,7 +66,7 @@ def test_grpcurl(secure: Deployment, client: docdyn.Client) -> None:
 def test_the_manual(secure: Deployment, tmp_path: Path) -> None:
     times = ["2002-04-18", "2002-04-19", None, "2002-04-21"]
     pd.DataFrame({"cluster": "milan", "time": times, "text": STORY}).to_csv(tmp_path / "articles.csv", index=False)
-    code = "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL))
+    code = "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL))
     result = run([sys.executable, "-c", code], secure.client_environment(), tmp_path)
     assert result.returncode == 0, result.stderr
     assert "milan" in result.stdout

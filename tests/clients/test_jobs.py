@@ -11,9 +11,10 @@ from select import select
 import grpc
 import numpy as np
 import pytest
-from deployment import STORY, Deployment
+from deployment import STORY, Deployment, wait_until
 
 import docdyn
+from docdyn import _connection
 
 
 def bulky(count: int, word: str = "word") -> Iterator[str]:
@@ -79,9 +80,9 @@ def test_request_id(client: docdyn.Client, count: int) -> None:
     assert next(client.jobs()).name == job.name
 
 
-@pytest.mark.parametrize("bad", [{"text": None}, {"text": "a", "time": "soon"}])
+@pytest.mark.parametrize("bad", [{"text": ["a"]}, {"text": "a", "time": "soon"}])
 def test_failed_upload_is_removed(idle: Deployment, bad: dict[str, object]) -> None:
-    with pytest.raises((ValueError, docdyn.Error), match="document 4"):
+    with pytest.raises(docdyn.InputError, match="document 4"):
         idle.client().submit([*bulky(3), bad])
     assert not list(idle.client().jobs())
 
@@ -122,6 +123,48 @@ def test_patience_ends_and_the_upload_resumes(idle: Deployment) -> None:
     assert (job.name, partial.status.document_count, job.status.document_count) == (partial.name, 2, 3)
 
 
+def test_waiting_for_workers_is_said(idle: Deployment, caplog: pytest.LogCaptureFixture) -> None:
+    job = idle.client().submit(STORY)
+    with ThreadPoolExecutor(1) as thread:
+        waiting = thread.submit(job.wait)
+        try:
+            wait_until(lambda: f"{job.name} is waiting for workers" in caplog.text)
+        finally:
+            idle.start_worker()
+        assert waiting.result().state == "succeeded"
+    assert caplog.text.count("waiting for workers") == 1
+
+
+def test_a_frozen_coordinator_is_noticed_by_pings(idle: Deployment, monkeypatch: pytest.MonkeyPatch) -> None:
+    # With the package's own waits shortened, only gRPC's default of a minute could hold the watch up.
+    for setting, milliseconds in _connection._CHANNEL_SETTINGS.items():
+        if setting.endswith("_ms") and milliseconds >= 10_000:
+            monkeypatch.setitem(_connection._CHANNEL_SETTINGS, setting, milliseconds // 10)
+    watch = idle.client(patience=0).submit(STORY).watch()
+    next(watch)
+    idle.freeze("coordinator")
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            error = thread.submit(list, watch).exception(timeout=40)
+        finally:
+            idle.kill("coordinator")
+    assert isinstance(error, docdyn.Error) and "cannot reach the coordinator" in error.message
+
+
+def test_through_nginx(idle: Deployment, tmp_path: Path) -> None:
+    client = docdyn.Client(idle.start_proxy(), token_file=idle.token_file, patience=60)
+    job = client.submit((f"{index} " + "x" * 300_000 for index in range(10)), distances_only=True)
+    watch = job.watch()
+    next(watch)
+    idle.kill("coordinator")
+    idle.start_coordinator()
+    idle.start_worker()
+    assert list(watch)[-1].fraction == 1
+    assert len(job.matrix().ids) == 10
+    with pytest.raises(docdyn.Error, match="client_max_body_size"):
+        client.submit(bulky(1))
+
+
 def relay(listener: socket.socket, port: int, limit: int) -> None:
     """Passes one connection on, and drops it once `limit` bytes have come back."""
     with listener.accept()[0] as near, socket.create_connection(("127.0.0.1", port)) as far, suppress(ConnectionError):
@@ -153,6 +196,6 @@ def test_reads_resume(secure: Deployment, client: docdyn.Client, tmp_path: Path)
         remote.download(tmp_path)
     assert (tmp_path / "results.h5").read_bytes() == job.read_file("results.h5")
 
-    job = client.submit(({"text": "a", "note": f"{i:100000}"} for i in range(60)), distances_only=True).wait()
+    job = client.submit(({"text": "a", "note": f"{i:x>100000}"} for i in range(60)), distances_only=True).wait()
     with over_a_broken_link(secure, job) as remote:
         assert remote.timeline().equals(job.timeline())

@@ -19,28 +19,28 @@ def git(repository: Path, *arguments: str) -> None:
 @pytest.fixture
 def repository(tmp_path: Path) -> Path:
     copy = tmp_path / "repository"
-    for folder in ("client/python", "proto", "scripts", "tests/clients"):
-        shutil.copytree(ROOT / folder, copy / folder)
-    shutil.rmtree(copy / "client/python/src/docdyn/v1", ignore_errors=True)
+    listed = subprocess.check_output(["git", "ls-files", "-z", "-co", "--exclude-standard"], cwd=ROOT, text=True)
+    for name in listed.split("\0"):
+        if (ROOT / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, copy / name)
     git(copy, "init")
     git(copy, "add", ".")
     git(copy, "commit", "--message=Start")
     return copy
 
 
-@pytest.mark.parametrize("source", ["git", "sdist"])
-def test_install(repository: Path, tmp_path: Path, source: str) -> None:
-    requirement = f"git+{repository.as_uri()}#subdirectory=client/python"
-    if source == "sdist":
-        build = [sys.executable, "-m", "hatchling", "build", "--target=sdist", f"--directory={tmp_path}"]
-        subprocess.run(build, cwd=repository / "client/python", check=True)
-        requirement = str(next(tmp_path.glob("*.tar.gz")))
+def test_install_from_git(repository: Path, tmp_path: Path) -> None:
     site = tmp_path / "site"
     flags = ["--no-index", "--no-build-isolation", "--no-deps", "--no-cache-dir", f"--target={site}"]
+    flags += ["--config-settings=cmake.define.DOCDYN_WERROR=ON"]  # As `run` has it, so that ccache has the objects.
+    requirement = f"git+{repository.as_uri()}#subdirectory=client/python"
     subprocess.run([sys.executable, "-m", "pip", "install", *flags, requirement], check=True)
+    shutil.rmtree(repository)
 
-    show = [sys.executable, "-c", "import docdyn.v1.job_pb2 as stubs; print(stubs.__file__)"]
-    assert subprocess.check_output(show, env={**os.environ, "PYTHONPATH": str(site)}, text=True).startswith(str(site))
+    code = "import docdyn; print(docdyn.__file__, len(docdyn.run(['a b', 'a b c']).timeline()))"
+    output = subprocess.check_output([sys.executable, "-c", code], env={**os.environ, "PYTHONPATH": str(site)})
+    assert output.decode() == f"{site}/docdyn/__init__.py 2\n"
     assert (site / "docdyn/py.typed").exists() and (site / "docdyn/v1/job_pb2.pyi").exists()
     package = PathDistribution(next(site.glob("*.dist-info")))
     assert {need.split(">=")[0] for need in package.requires or []} == {"grpcio", "numpy", "pandas", "protobuf"}

@@ -1,11 +1,29 @@
-"""A client of docdyn, which recovers the order in which related texts were written.
+"""Recovers the order in which related texts were written.
 
-The generated messages and stubs are in `docdyn.v1`.
+`run` does so in this process, and a `Client` on a coordinator. The generated messages and stubs are in `docdyn.v1`.
 """
 
-from docdyn._client import Client, Options
+from docdyn._client import Client
 from docdyn._documents import Documents
-from docdyn._error import Error
-from docdyn._job import Job, Matrix
+from docdyn._error import Error, InputError
+from docdyn._job import Job
+from docdyn._local import load, run
+from docdyn._matrices import Tree, distances, tree
+from docdyn._options import Options
+from docdyn._results import Matrix, Results
 
-__all__ = ["Client", "Documents", "Error", "Job", "Matrix", "Options"]
+__all__ = [
+    "Client",
+    "Documents",
+    "Error",
+    "InputError",
+    "Job",
+    "Matrix",
+    "Options",
+    "Results",
+    "Tree",
+    "distances",
+    "load",
+    "run",
+    "tree",
+]

@@ -9,7 +9,7 @@ import grpc
 from google.protobuf.message import Message
 
 from docdyn._credentials import Address, StrPath, own_token
-from docdyn._error import Error
+from docdyn._error import Error, error_of
 from docdyn.v1.job_service_pb2_grpc import JobServiceStub
 
 Response = TypeVar("Response", bound=Message)
@@ -19,20 +19,28 @@ Metadata = list[tuple[str, str]]
 _FIRST_PATIENCE_SECONDS = 5
 _LATER_PATIENCE_SECONDS = 15 * 60
 _RETRY_SECONDS = 0.1
-# A coordinator that shuts down cancels its calls.
-_OUTAGES = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 _CHANNEL_SETTINGS = {
     # Pings notice a coordinator whose machine has gone.
     "grpc.keepalive_time_ms": 10_000,
     "grpc.keepalive_timeout_ms": 20_000,
+    "grpc.http2.ping_timeout_ms": 20_000,  # What newer gRPC reads in its place.
     "grpc.http2.max_pings_without_data": 0,
     # By default gRPC backs off to two minutes, and keeps a replaced Pod's address for half a minute.
     "grpc.initial_reconnect_backoff_ms": 100,
     "grpc.max_reconnect_backoff_ms": 1000,
     "grpc.dns_min_time_between_resolutions_ms": 1000,
+    # A row is never split, and one cell may be a whole text.
+    "grpc.max_receive_message_length": -1,
     # gRPC's own retries would repeat a call without a new look at who listens.
     "grpc.enable_retries": 0,
 }
+
+
+def _is_outage(error: Error) -> bool:
+    """A coordinator that shuts down cancels its calls, and a proxy that loses it resets their streams."""
+    if error.code == grpc.StatusCode.INTERNAL:
+        return "RST_STREAM" in error.message
+    return error.code in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 
 
 class Connection:
@@ -86,10 +94,12 @@ class Connection:
                     yield response
                 return
             except grpc.RpcError as failure:
-                error = Error(failure.code(), failure.details())
+                error = error_of(failure.code().value[0], failure.details())
             except Error as failure:
                 error = failure
-            if error.code not in _OUTAGES:
+            if error.message.endswith("status: 413"):
+                raise Error(error.code, "a proxy refused a request as too large; in nginx, set client_max_body_size 0")
+            if not _is_outage(error):
                 raise error
             down_since = down_since or time.monotonic()
             patience = self._patience

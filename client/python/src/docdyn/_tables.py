@@ -1,96 +1,55 @@
-"""Result messages as DataFrames. Columns are named as in the files that `docdyn run` writes."""
+"""Any table as a DataFrame. The slices say which columns it has, and of what types."""
 
-from collections.abc import Iterable, Sequence
-from math import nan
+from collections.abc import Sequence
+from datetime import UTC
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from docdyn.v1.results_pb2 import Cluster, DocumentResult
+from docdyn import _native
+from docdyn.v1.results_pb2 import TableSlice
 
-# Each cluster's name, and its documents by index.
-ClusterDocuments = Iterable[tuple[str, Sequence[DocumentResult]]]
-
-
-def _frame(rows: Iterable[tuple[object, ...]], columns: str) -> pd.DataFrame:
-    return pd.DataFrame(list(rows), columns=columns.split())
-
-
-def _number(message: Any, field: str) -> float:
-    return float(getattr(message, field)) if message.HasField(field) else nan
+# For each type that is not text: the list that holds its cells, and NumPy's type.
+_NUMERIC: dict[int, tuple[str, type]] = {
+    TableSlice.TYPE_FLAG: ("flags", np.bool_),
+    TableSlice.TYPE_INTEGER: ("integers", np.int64),
+    TableSlice.TYPE_NUMBER: ("numbers", np.float64),
+}
 
 
-def clusters(results: Iterable[Cluster]) -> pd.DataFrame:
-    rows = (
-        (cluster.name, cluster.group or None, cluster.document_count, [*cluster.notes], cluster.error.message or None)
-        for cluster in results
-    )
-    return _frame(rows, "cluster group documents notes error")
+def _as_datetimes(texts: list[str | None]) -> "pd.Series[Any]":
+    """In microseconds, which unlike nanoseconds reach back before 1677."""
+    times = np.full(len(texts), "NaT", "datetime64[us]")
+    times[[text is not None for text in texts]] = _native.start_microseconds([text for text in texts if text])
+    try:
+        return pd.Series(times).dt.tz_localize(UTC)
+    except pd.errors.OutOfBoundsDatetime:  # pandas 1 has only nanoseconds.
+        return pd.Series([time and time.replace(tzinfo=UTC) for time in times.tolist()], dtype=object)
 
 
-def evaluation(results: Iterable[Cluster]) -> pd.DataFrame:
-    rows = (
-        (
-            cluster.name,
-            scores.method,
-            *(scores.without_root.count, _number(scores.without_root, "tau"), _number(scores.without_root, "p")),
-            *(_number(scores.with_root, "tau"), _number(scores.with_root, "p"), scores.with_root.count),
-            _number(scores, "length_tau"),
-        )
-        for cluster in results
-        for scores in cluster.evaluations
-    )
-    return _frame(rows, "cluster method n tau p tau_with_root p_with_root n_with_root length_tau")
+def _cells(slices: Sequence[TableSlice], index: int) -> Any:
+    """Those of one column. As in pandas' own readers, one empty cell makes floats of a column of integers."""
+    pieces = [part.columns[index] for part in slices]
+    if pieces[0].type not in _NUMERIC:
+        texts = [text or None for piece in pieces for text in piece.texts]
+        return texts if any(texts) else np.array(texts, object)
+    field, dtype = _NUMERIC[pieces[0].type]
+    values: NDArray[Any] = np.fromiter(chain.from_iterable(getattr(piece, field) for piece in pieces), dtype)
+    if empty := [part.first_row + row for part in slices for row in part.columns[index].empty_rows]:
+        values = values.astype(np.float64)
+        values[empty] = np.nan
+    return values
 
 
-def rankings(results: ClusterDocuments, methods: Sequence[str]) -> pd.DataFrame:
-    rows = (
-        (cluster, method, id_, score, rank)
-        for cluster, documents in results
-        for column, method in enumerate(methods)
-        for rank, id_, score in sorted((d.ranks[column], d.id, d.scores[column]) for d in documents if d.ranks)
-    )
-    return _frame(rows, "cluster method id score rank")
-
-
-def _estimate(document: DocumentResult) -> Sequence[str | None]:
-    """As text, like the given times: not every pandas has timestamps before 1677."""
-    if not document.HasField("estimate"):
-        return document.time or None, None, None
-    times = document.estimate.time, document.estimate.earliest_time, document.estimate.latest_time
-    return [f"{np.datetime64(time.seconds, 's')}Z" for time in times]
-
-
-def _parent(document: DocumentResult, documents: Sequence[DocumentResult]) -> tuple[str | None, float]:
-    return (
-        (documents[document.parent.index].id, document.parent.distance) if document.HasField("parent") else (None, nan)
-    )
-
-
-def timeline(results: ClusterDocuments) -> pd.DataFrame:
-    rows = []
-    extras = []
-    for cluster, documents in results:
-        for document in sorted(documents, key=lambda document: document.position):
-            rows.append(
-                (
-                    *(cluster, document.id, document.source or None, document.position or nan, document.time or None),
-                    *_estimate(document),
-                    *_parent(document, documents),
-                    *(document.ranks[:1] == [1], document.date_contradicted, document.fragment),
-                    *(document.word_count, _number(document, "perplexity")),
-                )
-            )
-            extras.append(dict(document.extra))
-    table = _frame(
-        rows,
-        "cluster id source position time estimated_time earliest latest parent parent_distance"
-        " root date_contradicted fragment words perplexity",
-    )
-    for name in sorted({name for extra in extras for name in extra}):
-        column = name
-        while column in table.columns:
-            column = "field_" + column
-        table[column] = [extra.get(name) for extra in extras]
-    return table
+def frame_of(slices: Sequence[TableSlice], datetimes: bool) -> pd.DataFrame:
+    columns = {}
+    for index, column in enumerate(slices[0].columns):
+        cells = _cells(slices, index)
+        columns[column.name] = _as_datetimes(cells) if datetimes and column.type == TableSlice.TYPE_TIME else cells
+        # The user's own date may be a month or a range, which no datetime can show.
+        if datetimes and column.name == "time":
+            columns["given_time"] = cells
+    return pd.DataFrame(columns)
