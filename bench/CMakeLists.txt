@@ -8,3 +8,7 @@ target_link_libraries(feed PRIVATE docdyn::client docdyn::coordinator
 
 add_executable(link_evidence link_evidence.cc)
 target_link_libraries(link_evidence PRIVATE docdyn::lineage)
+
+add_executable(ordering_trials ordering_trials.cc)
+target_link_libraries(ordering_trials PRIVATE docdyn::ordering docdyn::text
+                                              absl::str_format)

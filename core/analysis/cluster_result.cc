@@ -61,6 +61,12 @@ std::vector<std::string> ClusterResult::Ids() const {
   return ids;
 }
 
+std::vector<std::optional<Timestamp>> ClusterResult::Times() const {
+  std::vector<std::optional<Timestamp>> times(size());
+  std::ranges::transform(documents, times.begin(), &DocumentResult::time);
+  return times;
+}
+
 std::vector<uint32_t> ClusterResult::TimelineOrder() const {
   std::vector<uint32_t> order(size());
   std::iota(order.begin(), order.end(), 0);

@@ -21,6 +21,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
+#include "core/analysis/candidate.h"
 #include "core/analysis/method.h"
 #include "core/analysis/options.h"
 #include "core/analysis/trace_rows.h"
@@ -48,6 +49,10 @@ struct DocumentResult {
     table.Sent(&Row::id);  // results.h5 keeps the ids beside the matrices.
     table.Shown("id", &Row::id, "As given");
     table.Column("position", &Row::position, "Its place in time, from 1");
+    table.Column("position_low", &Row::position_low,
+                 "The start of an interval around its position");
+    table.Column("position_high", &Row::position_high,
+                 "The end of that interval");
     table.Column("time", &Row::time, "Its date, as exact as it was given");
     table.Shown(
         "estimated_time",
@@ -108,6 +113,8 @@ struct DocumentResult {
   std::string source;
   uint32_t words = 0;
   uint32_t position = 0;  // Zero where the cluster has no timeline.
+  std::optional<uint32_t> position_low;
+  std::optional<uint32_t> position_high;
   std::optional<uint32_t> parent;
   uint32_t parent_distance = 0;
   bool date_contradicted = false;
@@ -263,6 +270,8 @@ struct ClusterResult {
     table.Shown("last", &Row::LastTime, "The latest date");
     table.Shown("span_days", &Row::SpanDays, "From the one to the other");
     table.Document("root", &Row::root, "The first document");
+    table.Column("direction_confidence", &Row::direction_confidence,
+                 "The probability that the timeline does not run backwards");
     table.Shown("notes", &Row::JoinNotes, "What you should know, parted by |");
     table.Stored("error_code", &Row::error_code);
     table.Column("error", &Row::error, "Why it failed");
@@ -273,6 +282,7 @@ struct ClusterResult {
     visit(&ClusterResult::notes);
     visit(&ClusterResult::documents);
     visit(&ClusterResult::estimates);
+    visit(&ClusterResult::candidates);
     visit(&ClusterResult::sentences);
     visit(&ClusterResult::evaluations);
     visit(&ClusterResult::ranks);
@@ -294,6 +304,7 @@ struct ClusterResult {
     return &document - documents.data();
   }
   std::vector<std::string> Ids() const;
+  std::vector<std::optional<Timestamp>> Times() const;
   // The documents as the timeline orders them; without one, by id.
   std::vector<uint32_t> TimelineOrder() const;
 
@@ -320,6 +331,7 @@ struct ClusterResult {
   std::string key;  // Names its files. Set only when it is written.
   std::string group;
   std::optional<uint32_t> root;
+  double direction_confidence = kUndefined;
   int32_t error_code = 0;  // An absl::StatusCode.
   std::string error;
   std::vector<Method> methods;  // The study's.
@@ -327,6 +339,7 @@ struct ClusterResult {
   std::vector<Note> notes;
   std::vector<DocumentResult> documents;  // In the order of the matrices' rows.
   std::vector<DocumentResult::Estimate> estimates;  // By document.
+  std::vector<Candidate> candidates;                // By rank.
   std::vector<SummarySentence> sentences;  // By document, then best first.
   std::vector<Evaluation> evaluations;  // Of each method, if there is a root.
   std::vector<Rank> ranks;              // By method, then by document.

@@ -12,6 +12,7 @@
 #include "absl/time/time.h"
 #include "absl/types/span.h"
 #include "core/analysis/stage.h"
+#include "core/ordering/known_dates.h"
 #include "core/stats/correlation.h"
 
 namespace docdyn {
@@ -37,32 +38,14 @@ void AssignRanks(absl::Span<Rank> rows, uint32_t root, bool downwards) {
   }
 }
 
-// A day that is given with no zone is taken to be a day where most of the
-// cluster's clock times were written.
-absl::Duration UsualOffset(const ClusterResult& result) {
-  std::vector<int> offsets;
-  for (const DocumentResult& document : result.documents) {
-    if (document.time && document.time->precision == Precision::kInstant) {
-      offsets.push_back(document.time->utc_offset);
-    }
-  }
-  std::ranges::sort(offsets);
-  return absl::Seconds(offsets.empty() ? 0 : offsets[offsets.size() / 2]);
-}
-
 // The dated documents, but for `left_out`, as their periods order them.
-PartialOrder OrderOfDates(const ClusterResult& result,
+PartialOrder OrderOfDates(const Dates& dates,
                           std::optional<uint32_t> left_out) {
-  const absl::Duration usual_offset = UsualOffset(result);
   std::vector<PartialOrder::Range<absl::Time>> periods;
-  for (uint32_t i = 0; i < result.size(); ++i) {
-    const std::optional<Timestamp>& time = result.documents[i].time;
-    if (!time || i == left_out) continue;
-    const bool zoned =
-        time->precision == Precision::kInstant || time->utc_offset != 0;
-    const absl::Duration shift = zoned ? absl::ZeroDuration() : usual_offset;
+  for (uint32_t i = 0; i < dates.size(); ++i) {
+    if (!dates[i] || i == left_out) continue;
     periods.push_back(
-        {i, time->begin() - shift, time->end() - absl::Nanoseconds(1) - shift});
+        {i, dates[i]->begin, dates[i]->end - absl::Nanoseconds(1)});
   }
   return PartialOrder(std::move(periods));
 }
@@ -80,7 +63,7 @@ StageCost EvaluationCost(const ClusterSize& size,
                          const AnalysisOptions& options) {
   const uint64_t ranks = size.documents * options.methods.size();
   return {.seconds = 3e-7 * ranks,
-          .working_bytes = 120 * size.documents,
+          .working_bytes = 150 * size.documents,
           .result_bytes = ranks * sizeof(Rank) +
                           options.methods.size() * sizeof(Evaluation)};
 }
@@ -88,8 +71,9 @@ StageCost EvaluationCost(const ClusterSize& size,
 absl::Status Evaluate(StageContext& cluster, const ProgressFn& /*progress*/) {
   ClusterResult& result = cluster.result;
   if (!result.root) return absl::OkStatus();
-  const PartialOrder all_dates = OrderOfDates(result, std::nullopt);
-  const PartialOrder other_dates = OrderOfDates(result, result.root);
+  const Dates dates = PeriodsOf(result.Times());
+  const PartialOrder all_dates = OrderOfDates(dates, std::nullopt);
+  const PartialOrder other_dates = OrderOfDates(dates, result.root);
   const PartialOrder lengths = OrderOfLengths(result);
   std::vector<uint32_t> ranks(result.size());
   for (uint32_t method = 0; method < result.methods.size(); ++method) {

@@ -1,17 +1,15 @@
 #ifndef DOCDYN_CORE_ANALYSIS_ROOT_H_
 #define DOCDYN_CORE_ANALYSIS_ROOT_H_
 
-#include <cstdint>
-#include <optional>
-
 #include "core/analysis/cluster_result.h"
+#include "core/ordering/timeline.h"
 
 namespace docdyn {
 
-// Sets `result.root` from `result.documents`: the `named` one, else the
-// earliest dated, else the only one. Whatever about the choice may surprise the
-// user goes into `result.notes`.
-void ChooseRoot(std::optional<uint32_t> named, ClusterResult& result);
+// Adds to `result.notes` whatever may surprise the user about the root and the
+// direction of `timeline`.
+void ExplainRoot(const Timeline& timeline, bool root_is_marked,
+                 ClusterResult& result);
 
 }  // namespace docdyn
 

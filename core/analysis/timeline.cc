@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "absl/time/time.h"
 #include "core/analysis/root.h"
 #include "core/analysis/stage.h"
-#include "core/analysis/times.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
 #include "core/document/placeholders.h"
@@ -30,15 +29,8 @@ StageCost TimelineCost(const ClusterSize& size,
           size.documents * sizeof(DocumentResult::Estimate)};
 }
 
-Timestamp ToSecond(absl::Time time) {
-  return {.start = absl::FromUnixSeconds(absl::ToUnixSeconds(time))};
-}
-
 void DropPlaceholders(ClusterResult& result) {
-  std::vector<std::optional<Timestamp>> times(result.size());
-  std::ranges::transform(result.documents, times.begin(),
-                         &DocumentResult::time);
-  const auto placeholders = FindPlaceholderTimes(times);
+  const auto placeholders = FindPlaceholderTimes(result.Times());
   if (placeholders.empty()) return;
   const DocumentResult& first = result.documents[placeholders.front()];
   result.notes.push_back({absl::StrCat(
@@ -51,48 +43,75 @@ void DropPlaceholders(ClusterResult& result) {
   for (const size_t index : placeholders) result.documents[index].time.reset();
 }
 
+// Dates to the whole day each document whose midnight turned out to mean that.
+void WidenMidnights(const Timeline& timeline, ClusterResult& result) {
+  std::vector<uint32_t> widened = result.TimelineOrder();
+  std::erase_if(widened, [&](uint32_t i) {
+    return !timeline.placements[i].midnight_means_day;
+  });
+  if (widened.empty()) return;
+  for (const uint32_t i : widened) {
+    result.documents[i].time->precision = Precision::kDay;
+  }
+  result.notes.push_back({absl::StrCat(
+      Quoted(result.documents[widened.front()].id),
+      widened.size() == 1
+          ? " is"
+          : absl::StrCat(" and ", widened.size() - 1, " more are"),
+      " dated at midnight, but the texts point to later in the day, so only "
+      "the day is kept")});
+}
+
+// Of equal texts, which lie together, only one is listed.
+void ListCandidates(const Timeline& timeline, const TokenCorpus& texts,
+                    ClusterResult& result) {
+  constexpr size_t kMostCandidates = 5;
+  std::vector<Candidate> all;
+  for (uint32_t i = 0; i < texts.size(); ++i) {
+    const double chance = timeline.placements[i].chance_of_first;
+    if (chance == 0 || (i > 0 && texts[i] == texts[i - 1])) continue;
+    all.push_back({.document = i, .probability = chance});
+  }
+  std::ranges::stable_sort(all, std::greater(), &Candidate::probability);
+  for (uint32_t i = 0; i < std::min(all.size(), kMostCandidates); ++i) {
+    result.candidates.push_back({i + 1, all[i].document, all[i].probability});
+  }
+}
+
 absl::Status PlaceInTime(StageContext& cluster, const ProgressFn& progress) {
   ClusterResult& result = cluster.result;
   DropPlaceholders(result);
-  ChooseRoot(cluster.marked_root, result);
-  if (!result.root) return absl::OkStatus();
-  const uint32_t root = *result.root;
-
   Chronology chronology(cluster.tokens, cluster.spellings);
-  double walk_share = 0;
+  ASSIGN_OR_RETURN(const Timeline timeline,
+                   chronology.FindTimeline(cluster.marked_root, result.Times(),
+                                           PartOf(progress, 0, 0.8)));
+  result.root = timeline.root;
+  result.direction_confidence = timeline.direction_confidence;
+  const std::vector<bool> fragments =
+      FindFragments(cluster.tokens, timeline.placements);
+  for (uint32_t i = 0; i < result.size(); ++i) {
+    const Placement& placement = timeline.placements[i];
+    DocumentResult& document = result.documents[i];
+    document.position = placement.position;
+    document.position_low = placement.position_low;
+    document.position_high = placement.position_high;
+    document.date_contradicted = placement.date_contradicted;
+    document.fragment = fragments[i];
+    if (const auto& estimate = placement.estimate) {
+      result.estimates.push_back(
+          {i, estimate->time, estimate->earliest, estimate->latest});
+    }
+  }
+  WidenMidnights(timeline, result);
+  ListCandidates(timeline, cluster.tokens, result);
+  ExplainRoot(timeline, cluster.marked_root.has_value(), result);
+
+  if (!result.root) return absl::OkStatus();
   for (const uint32_t method : cluster.Chosen(kWalk)) {
-    walk_share = 0.5;
     ASSIGN_OR_RETURN(
         const std::vector<double> scores,
-        chronology.WalkScores(root, PartOf(progress, 0, walk_share)));
+        chronology.WalkScores(*result.root, PartOf(progress, 0.8, 1)));
     cluster.Score(method, [&](size_t i) { return scores[i]; });
-  }
-  std::vector<std::optional<absl::Time>> known(result.size());
-  for (size_t i = 0; i < known.size(); ++i) {
-    if (const auto& time = result.documents[i].time) known[i] = time->start;
-  }
-  std::vector<VagueDate> vague = FindVagueDates(result.documents);
-  // A named root comes first anyway, and its date bounds all estimates.
-  std::erase_if(vague, [&](const VagueDate& date) {
-    return date.text == cluster.marked_root;
-  });
-  for (const VagueDate& date : vague) known[date.text].reset();
-  ASSIGN_OR_RETURN(
-      const std::vector<Placement> timeline,
-      chronology.Timeline(root, cluster.marked_root.has_value(), known, vague,
-                          PartOf(progress, walk_share, 1)));
-
-  const std::vector<bool> fragments = FindFragments(cluster.tokens, timeline);
-  for (uint32_t i = 0; i < timeline.size(); ++i) {
-    DocumentResult& document = result.documents[i];
-    document.position = timeline[i].position;
-    document.date_contradicted = timeline[i].date_contradicted;
-    document.fragment = fragments[i];
-    if (const auto& estimate = timeline[i].estimate) {
-      result.estimates.push_back({i, ToSecond(estimate->time),
-                                  ToSecond(estimate->earliest),
-                                  ToSecond(estimate->latest)});
-    }
   }
   return absl::OkStatus();
 }

@@ -1,6 +1,9 @@
 docdyn_library(ordering
-  SOURCES annealing.cc chronology.cc dating.cc descent.cc features.cc
-          graph_sequencer.cc hints.cc laplacian.cc lineage.cc neighbours.cc
-          numbers.cc pairwise_sequencer.cc sequencer.cc standardize.cc
-  PUBLIC docdyn::distance absl::time
-  PRIVATE absl::flat_hash_map absl::strings)
+  SOURCES affinity.cc annealing.cc arranger.cc calendar_words.cc chronology.cc
+          constraints.cc descent.cc direction.cc doubt.cc evidence.cc
+          features.cc figures.cc graph_sequencer.cc hints.cc interpolation.cc
+          known_dates.cc laplacian.cc lineage.cc neighbours.cc orientation.cc
+          pairwise_sequencer.cc standardize.cc time_scale.cc timeline.cc
+          written_dates.cc
+  PUBLIC docdyn::distance docdyn::document absl::time
+  PRIVATE absl::flat_hash_map absl::flat_hash_set absl::memory absl::strings)

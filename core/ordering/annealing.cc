@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 #include <numeric>
-#include <random>
 #include <tuple>
 
 #include "core/base/parallel.h"
@@ -13,28 +12,39 @@ namespace docdyn {
 namespace {
 
 // How much the affinity of two texts counts at 1, 2, ... places apart.
-constexpr std::array<float, 4> kWeightAtLag = {1, 0.62, 0.46, 0.38};
+constexpr std::array<float, 3> kWeightAtLag = {1, 0.45, 0.33};
 constexpr int kReach = kWeightAtLag.size();
 
 // Each run cools from kHottest to about the model's noise, and is then sampled.
 // A sweep tries to move each text once.
 constexpr int kRuns = 8;
+// Where every text is dated, little is left to find.
+constexpr int kRunsIfAllDated = 2;
 constexpr int kCoolingSweeps = 50;
 constexpr int kSampledSweeps = 15;
-constexpr float kHottest = 2;
-constexpr float kColdestPerNoise = 1.3;
+constexpr float kHottest = 1.2;
+constexpr float kColdestPerNoise = 0.7;
 
-// The samples vary this many times less than they err.
+// The samples of a place agree with each other more than with the truth, so
+// their deviation is multiplied by this.
 constexpr double kOverconfidence = 1.8;
 
-// A move is not scored in full if its three new joints alone fall this far
-// short.
+// A move is first judged by the texts that it makes adjacent. If those alone
+// lose this much more than is tolerated, it is dropped without being scored in
+// full.
 constexpr float kHopeless = 3;
 
-// Most moves bring a text beside one of this many nearest.
-constexpr int kFavourites = 3;
+// Seven moves in eight bring a text beside one of its nearest few, and the rest
+// beside any other.
+constexpr int kNearestFew = 3;
 
-constexpr int kUndated = -1;
+// SplitMix64, which is several times faster than the standard generators.
+uint64_t NextRandom(uint64_t& state) {
+  uint64_t bits = state += 0x9E3779B97F4A7C15;
+  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
+  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
+  return bits ^ bits >> 31;
+}
 
 // Hands out a random word's bits, a few at a time.
 class RandomBits {
@@ -74,20 +84,48 @@ struct BlockMove {
   bool reverse;
 };
 
+// The text at each place. Just off either end stands a blank text, numbered
+// after the others, so that scoring needs no test for the ends.
+class PaddedOrder {
+ public:
+  explicit PaddedOrder(const std::vector<int>& texts)
+      : padded_(texts.size() + 2 * kReach, texts.size()) {
+    std::ranges::copy(texts, padded_.begin() + kReach);
+  }
+
+  int& operator[](int place) { return padded_[place + kReach]; }
+  int operator[](int place) const { return padded_[place + kReach]; }
+
+ private:
+  std::vector<int> padded_;
+};
+
+// Adds the blank text, which has no affinity for any.
+Square WithBlank(const Square& affinity) {
+  const size_t size = affinity.size();
+  Square padded(size + 1);
+  for (size_t text = 0; text < size; ++text) {
+    std::copy_n(affinity[text], size, padded[text]);
+  }
+  return padded;
+}
+
 // One order of the texts, changed at random towards higher scores.
 class Annealer {
  public:
-  // `date_ranks` are equal for equal dates. `start` agrees with them.
-  Annealer(const OrderModel& model, const std::vector<int>& date_ranks,
-           bool first_is_fixed, const std::vector<int>& start, int seed)
+  // `affinity` is from WithBlank. `start` agrees with the dates.
+  Annealer(const OrderModel& model, const Square& affinity,
+           absl::Span<const DateRank> date_ranks, bool first_is_fixed,
+           const std::vector<int>& start, int seed)
       : model_(model),
+        affinity_(affinity),
         date_ranks_(date_ranks),
         size_(start.size()),
         first_free_(first_is_fixed ? 1 : 0),
         order_(start),
         trial_(start),
         places_(size_),
-        random_(seed) {
+        random_state_(seed) {
     for (int place = 0; place < size_; ++place) places_[order_[place]] = place;
   }
 
@@ -95,7 +133,7 @@ class Annealer {
     const auto& tolerances = Tolerances();
     for (int text = 0; text < size_; ++text) {
       if (places_[text] < first_free_) continue;
-      RandomBits bits(random_());
+      RandomBits bits(NextRandom(random_state_));
       const BlockMove move = Propose(text, bits);
       if (move.gap < first_free_) continue;
       const float least = -temperature * tolerances[bits.Take(kToleranceBits)];
@@ -110,28 +148,29 @@ class Annealer {
   // block that reaches up to the gap is thereby reversed where it lies.
   BlockMove Propose(int text, RandomBits& bits) const {
     const int choices =
-        bits.Take(3) == 0 ? size_ - 1 : std::min(size_ - 1, kFavourites);
+        bits.Take(3) == 0 ? size_ - 1 : std::min(size_ - 1, kNearestFew);
     const int target = model_.nearest[text][bits.Below(choices)].index;
-    const int after_target = bits.Take(1);
-    const int leads_block = bits.Take(1);
+    const bool after_target = bits.Take(1) != 0;
+    const bool leads_block = bits.Take(1) != 0;
     const int place = places_[text];
-    const int gap = places_[target] + after_target;
-    const int room = leads_block != 0
-                         ? (gap > place ? gap : size_) - place
-                         : place + 1 - (gap <= place ? gap : first_free_);
+    const int gap = places_[target] + (after_target ? 1 : 0);
+    const int room = LongestBlock(place, gap, leads_block);
     const int short_length = std::min(room, 2 + bits.Take(2));
     const std::array lengths = {1, short_length, 1 + bits.Below(room), room};
     const int length = lengths[bits.Take(2)];
-    const int begin = leads_block != 0 ? place : place + 1 - length;
+    const int begin = leads_block ? place : place + 1 - length;
     return {begin, begin + length, gap, leads_block != after_target};
   }
 
-  // The affinity of the texts at two places, either of which may be off an end.
-  float Joint(int a, int b) const {
-    return std::max<unsigned>(a, b) < static_cast<unsigned>(size_)
-               ? model_.affinity[order_[a]][order_[b]]
-               : 0;
+  // How many texts a block can hold that starts, or else ends, at `place`,
+  // before it meets the gap or an end of the order.
+  int LongestBlock(int place, int gap, bool starts_there) const {
+    if (starts_there) return (gap > place ? gap : size_) - place;
+    return place + 1 - (gap <= place ? gap : first_free_);
   }
+
+  // The affinity of the texts at two places, either of which may be off an end.
+  float Joint(int a, int b) const { return affinity_[order_[a]][order_[b]]; }
 
   float GainAtJoints(const BlockMove& move) const {
     const auto [begin, end, gap, reverse] = move;
@@ -146,26 +185,30 @@ class Annealer {
            Joint(gap - 1, gap) - broken;
   }
 
-  // The score of the pairs with one text in [begin, cut) and one in [cut, end).
-  float Across(const std::vector<int>& order, int begin, int cut,
-               int end) const {
+  // The score of the pairs with one text in [begin, cut) and one after it. The
+  // loops have fixed lengths, since wrong guesses at branches cost the most
+  // here.
+  float Across(const PaddedOrder& order, int begin, int cut) const {
     float score = 0;
-    for (int left = std::max(begin, cut - kReach); left < cut; ++left) {
-      const float* affinities = model_.affinity[order[left]];
-      const int stop = std::min(end, left + kReach + 1);
-      for (int right = cut; right < stop; ++right) {
-        score += kWeightAtLag[right - left - 1] * affinities[order[right]];
+#pragma GCC unroll 4
+    for (int back = 1; back <= kReach; ++back) {
+      const float* affinities = affinity_[order[cut - back]];
+      float sum = 0;
+#pragma GCC unroll 4
+      for (int lag = back; lag <= kReach; ++lag) {
+        sum += kWeightAtLag[lag - 1] * affinities[order[cut - back + lag]];
       }
+      score += static_cast<float>(cut - back >= begin) * sum;
     }
     return score;
   }
 
-  // The part of the score that changes when the blocks [low, middle) and
-  // [middle, high) trade places or are reversed, pulls apart.
-  float AroundBlocks(const std::vector<int>& order, int low, int middle,
+  // The affinities that change when the blocks [low, middle) and
+  // [middle, high) trade places or are reversed.
+  float AroundBlocks(const PaddedOrder& order, int low, int middle,
                      int high) const {
-    return Across(order, 0, low, size_) + Across(order, low, middle, size_) +
-           Across(order, middle, high, size_);
+    return Across(order, 0, low) + Across(order, low, middle) +
+           Across(order, middle, high);
   }
 
   // Makes the move if it keeps the dates in order and gains at least `least`.
@@ -175,21 +218,21 @@ class Annealer {
     const int high = backwards ? move.end : move.gap;
     const int middle = backwards ? move.begin : move.end;
     const int new_middle = low + high - middle;
-    const int* order = order_.data();
-    int* trial = trial_.data();
+    const int* order = &order_[0];
+    int* trial = &trial_[0];
     std::rotate_copy(order + low, order + middle, order + high, trial + low);
     if (move.reverse) {
       std::reverse(trial + (backwards ? low : new_middle),
                    trial + (backwards ? new_middle : high));
     }
     float gain = 0;
-    int latest = kUndated;
+    int earliest_rank = 0;  // That the dates so far leave to the next text.
     bool in_order = true;
     for (int place = low; place < high; ++place) {
       const int text = trial[place];
       gain += model_.pull[text] * (place - places_[text]);
-      in_order &= date_ranks_[text] == kUndated || date_ranks_[text] >= latest;
-      latest = std::max(latest, date_ranks_[text]);
+      in_order &= date_ranks_[text].last >= earliest_rank;
+      earliest_rank = std::max(earliest_rank, date_ranks_[text].first);
     }
     if (in_order && gain + AroundBlocks(trial_, low, new_middle, high) -
                             AroundBlocks(order_, low, middle, high) >=
@@ -204,39 +247,30 @@ class Annealer {
   }
 
   const OrderModel& model_;
-  const std::vector<int>& date_ranks_;
+  const Square& affinity_;
+  absl::Span<const DateRank> date_ranks_;
   const int size_;
   const int first_free_;
-  std::vector<int> order_;
-  std::vector<int> trial_;  // Equal to order_ between moves.
+  PaddedOrder order_;
+  PaddedOrder trial_;  // Equal to order_ between moves.
   std::vector<int> places_;
-  std::mt19937_64 random_;
+  uint64_t random_state_;
 };
-
-std::vector<int> RankDates(const Dates& dates) {
-  std::vector<int> ranks(dates.size(), kUndated);
-  int rank = kUndated;
-  std::optional<absl::Time> previous;
-  for (const uint32_t text : DatedInOrder(dates)) {
-    if (dates[text] != previous) ++rank;
-    previous = dates[text];
-    ranks[text] = rank;
-  }
-  return ranks;
-}
 
 // The model's guess, but for the dated texts, which trade places until they are
 // in order.
-std::vector<int> StartingOrder(const OrderModel& model, const Clues& clues) {
-  std::vector<int> order(clues.dates.size());
+std::vector<int> StartingOrder(const OrderModel& model,
+                               const Constraints& constraints) {
+  std::vector<int> order(constraints.dates.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](uint32_t text) {
-    return std::tuple(text != clues.root, model.guess[text].mean, text);
+    return std::tuple(text != constraints.root, model.guess[text].mean, text);
   });
-  const std::vector<uint32_t> dated = DatedInOrder(clues.dates, model.guess);
+  const std::vector<uint32_t> dated =
+      DatedInOrder(constraints.dates, model.guess);
   size_t next = 0;
   for (int& text : order) {
-    if (clues.dates[text]) text = dated[next++];
+    if (constraints.dates[text]) text = dated[next++];
   }
   return order;
 }
@@ -249,14 +283,18 @@ struct PlaceSums {
 }  // namespace
 
 std::vector<Place> AverageGoodOrders(const OrderModel& model,
-                                     const Clues& clues) {
-  const size_t size = clues.dates.size();
-  const std::vector<int> date_ranks = RankDates(clues.dates);
-  const std::vector<int> start = StartingOrder(model, clues);
+                                     const Constraints& constraints) {
+  const size_t size = constraints.dates.size();
+  const std::vector<DateRank> date_ranks = RankDates(constraints.dates);
+  const std::vector<int> start = StartingOrder(model, constraints);
+  const Square affinity = WithBlank(model.affinity);
   const float cold = kColdestPerNoise * model.noise;
-  std::vector<std::vector<PlaceSums>> runs(kRuns, std::vector<PlaceSums>(size));
-  ParallelFor(kRuns, [&](size_t run) {
-    Annealer annealer(model, date_ranks, clues.root_is_first, start, run);
+  std::vector<std::vector<PlaceSums>> runs(
+      CountDated(constraints.dates) == size ? kRunsIfAllDated : kRuns,
+      std::vector<PlaceSums>(size));
+  ParallelFor(runs.size(), [&](size_t run) {
+    Annealer annealer(model, affinity, date_ranks, constraints.root_is_first,
+                      start, run);
     for (int left = kCoolingSweeps; left > 0; --left) {
       const float heat = 1.0F * left / kCoolingSweeps;
       annealer.Sweep(cold + (kHottest - cold) * heat * heat);
@@ -270,7 +308,7 @@ std::vector<Place> AverageGoodOrders(const OrderModel& model,
       }
     }
   });
-  const double samples = kRuns * kSampledSweeps;
+  const double samples = runs.size() * kSampledSweeps;
   std::vector<Place> places(size);
   for (size_t text = 0; text < size; ++text) {
     PlaceSums sums;

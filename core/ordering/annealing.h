@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/ordering/sequencer.h"
+#include "absl/types/span.h"
+#include "core/ordering/constraints.h"
+#include "core/ordering/sparse_rows.h"
 #include "core/ordering/square.h"
 
 namespace docdyn {
@@ -18,17 +20,17 @@ struct OrderModel {
   const SparseRows& nearest;
   // How much of an affinity is chance.
   float noise = 0;
-  std::vector<float> pull;
+  absl::Span<const float> pull;
   // A rough order to start from.
-  std::vector<Place> guess;
+  absl::Span<const Place> guess;
 };
 
-// Each text's mean place over many high-scoring orders that agree with `clues`.
-// Where rival orders score alike the mean hedges between them, which on average
-// puts more pairs right than the single best order does. Runs on
-// AvailableThreads().
+// Each text's mean place over many high-scoring orders that agree with
+// `constraints`. Where rival orders score alike the mean hedges between them,
+// which on average puts more pairs right than the single best order does. Runs
+// on AvailableThreads().
 std::vector<Place> AverageGoodOrders(const OrderModel& model,
-                                     const Clues& clues);
+                                     const Constraints& constraints);
 
 }  // namespace docdyn
 

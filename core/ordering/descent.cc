@@ -1,83 +1,146 @@
 #include "core/ordering/descent.h"
 
 #include <algorithm>
-#include <cstdint>
+#include <bit>
+#include <functional>
 #include <limits>
+#include <optional>
 #include <queue>
 #include <tuple>
 
 namespace docdyn {
 namespace {
 
-// Texts this similar are taken to be copies.
-constexpr float kCopySimilarity = 0.5;
-
-// Copies branch when they are this share of the texts, and no one line of them
-// holds this share of all their changes.
-constexpr double kLeastCopiedShare = 0.7;
-constexpr double kTrunkShare = 0.6;
+// A text this similar to its source is a near copy, and surely follows it.
+constexpr float kCopySimilarity = 0.55;
 
 // Enough to settle which of two texts is first, without passing any other.
 constexpr double kNudge = 1e-4;
 
-struct Copy {
-  uint32_t source = 0;
-  uint32_t text = 0;
-  float change = 0;
-};
-
-// Prim's maximum spanning tree, each source before its copies.
-std::vector<Copy> TraceCopies(const Sequencer& sequencer, uint32_t root,
-                              size_t size) {
-  constexpr float kTraced = std::numeric_limits<float>::infinity();
-  std::vector<Copy> copies;
-  std::vector<float> best(size, kCopySimilarity);
-  std::priority_queue<std::tuple<float, uint32_t, uint32_t>> offers;
-  offers.emplace(1, root, root);
-  while (!offers.empty()) {
-    const auto [similarity, source, text] = offers.top();
-    offers.pop();
-    if (best[text] == kTraced) continue;
-    best[text] = kTraced;
-    if (text != root) copies.push_back({source, text, 1 - similarity});
-    for (const Weighted other : sequencer.Nearest(text)) {
-      if (other.weight <= best[other.index]) continue;
-      best[other.index] = other.weight;
-      offers.emplace(other.weight, text, other.index);
+// Counts, nearly, the pairs of adjacent words in which two texts differ. Each
+// pair flips one bit of its text's sketch, so the pairs that both have cancel.
+class ChangeCounter {
+ public:
+  explicit ChangeCounter(absl::Span<const TokenSpan> texts) {
+    // Few changes then fall on one bit.
+    constexpr size_t kBitsPerWord = 8;
+    size_t words = 0;
+    for (const TokenSpan text : texts) words += text.size();
+    width_ = std::bit_ceil(1 + kBitsPerWord * words / texts.size() / 64);
+    bits_.resize(texts.size() * width_);
+    for (size_t text = 0; text < texts.size(); ++text) {
+      uint64_t pair = 0;
+      for (const Token token : texts[text]) {
+        pair = pair << 32 | (token + 1);
+        const uint64_t hash = Mix(pair);
+        bits_[text * width_ + (hash >> 6 & (width_ - 1))] ^= 1ULL
+                                                             << (hash & 63);
+      }
     }
   }
-  return copies;
+
+  uint32_t Between(uint32_t a, uint32_t b) const {
+    uint32_t changes = 0;
+    for (size_t i = 0; i < width_; ++i) {
+      changes += std::popcount(bits_[a * width_ + i] ^ bits_[b * width_ + i]);
+    }
+    return changes;
+  }
+
+ private:
+  // Unlike absl::Hash, it is the same in every process.
+  static uint64_t Mix(uint64_t value) {
+    constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+    value *= kGoldenRatio;
+    return (value ^ value >> 32) * kGoldenRatio >> 32;
+  }
+
+  size_t width_;
+  std::vector<uint64_t> bits_;
+};
+
+// From 0 at `zero` to 1 at `one`, and level beyond them.
+double Ramp(double value, double zero, double one) {
+  return std::clamp((value - zero) / (one - zero), 0.0, 1.0);
+}
+
+// 1 if the mean depth in a tree of `size` nodes is about that of a tree whose
+// nodes each chose any earlier one, and 0 from a third of the way to a chain's.
+double Bushiness(double mean_depth, size_t size) {
+  double at_random = 0;
+  for (size_t i = 1; i < size; ++i) at_random += 1.0 / i;
+  const double chain = size / 2.0;
+  const double depth =
+      (mean_depth - at_random) / std::max(0.5, chain - at_random);
+  return Ramp(depth, 0.35, 0.1);
 }
 
 }  // namespace
 
-bool CopiesBranch(const Sequencer& sequencer, uint32_t root, size_t size) {
-  const std::vector<Copy> copies = TraceCopies(sequencer, root, size);
-  std::vector<double> depths(size);
-  double all_changes = 0;
-  for (const auto [source, text, change] : copies) {
-    depths[text] = depths[source] + change;
-    all_changes += change;
+double TypicalLikeness(const SparseRows& nearest) {
+  std::vector<float> best(nearest.size());
+  for (size_t text = 0; text < best.size(); ++text) {
+    for (const Weighted other : nearest[text]) {
+      best[text] = std::max(best[text], other.weight);
+    }
   }
-  return copies.size() >= kLeastCopiedShare * size &&
-         std::ranges::max(depths) < kTrunkShare * all_changes;
+  const auto median = best.begin() + best.size() / 2;
+  std::ranges::nth_element(best, median);
+  return *median;
 }
 
-void PutSourcesFirst(const Sequencer& sequencer, const Clues& clues,
+Descent TraceDescent(absl::Span<const TokenSpan> texts,
+                     const SparseRows& nearest, uint32_t root) {
+  const double typical = TypicalLikeness(nearest);
+  if (typical <= kMostLikenessOfReports) return {};
+
+  // Prim's algorithm. An offer is the changes, source, text and similarity.
+  using Offer = std::tuple<uint32_t, uint32_t, uint32_t, float>;
+  std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers;
+  const ChangeCounter counter(texts);
+  std::vector<uint32_t> fewest(texts.size(),
+                               std::numeric_limits<uint32_t>::max());
+  double depth_sum = 0;
+  size_t reached = 0;
+  Descent descent;
+  std::vector<std::optional<uint32_t>> depths(texts.size());
+  offers.emplace(0, root, root, 0);
+  while (!offers.empty()) {
+    const auto [changes, source, text, similarity] = offers.top();
+    offers.pop();
+    if (depths[text]) continue;
+    depths[text] = text == root ? 0 : *depths[source] + 1;
+    depth_sum += *depths[text];
+    ++reached;
+    if (similarity > kCopySimilarity) descent.copies.push_back({source, text});
+    for (const auto [other, likeness] : nearest[text]) {
+      if (depths[other]) continue;
+      const uint32_t count = counter.Between(text, other);
+      if (count >= fewest[other]) continue;
+      fewest[other] = count;
+      offers.emplace(count, text, other, likeness);
+    }
+  }
+  if (reached > 2) {
+    descent.branching =
+        Ramp(typical, kMostLikenessOfReports, kLeastLikenessOfCopies) *
+        Bushiness(depth_sum / (reached - 1), reached);
+  }
+  return descent;
+}
+
+void PutSourcesFirst(const Descent& descent, const Constraints& constraints,
                      std::vector<Place>& places) {
-  if (!clues.root_is_first) return;
-  const std::vector<Copy> copies =
-      TraceCopies(sequencer, clues.root, places.size());
   // The latest place that leaves room for a text's dated descendants.
   std::vector<double> limits(places.size(),
                              std::numeric_limits<double>::infinity());
-  for (size_t left = copies.size(); left > 0; --left) {
-    const auto [source, text, change] = copies[left - 1];
-    if (clues.dates[text]) limits[text] = places[text].mean;
+  for (size_t left = descent.copies.size(); left > 0; --left) {
+    const auto [source, text] = descent.copies[left - 1];
+    if (constraints.dates[text]) limits[text] = places[text].mean;
     limits[source] = std::min(limits[source], limits[text] - kNudge);
   }
-  for (const auto [source, text, change] : copies) {
-    if (clues.dates[text]) continue;
+  for (const auto [source, text] : descent.copies) {
+    if (constraints.dates[text]) continue;
     double& place = places[text].mean;
     place =
         std::max(std::min(place, limits[text]), places[source].mean + kNudge);

@@ -44,6 +44,7 @@ class FeatureFinder {
     RETURN_IF_ERROR(SortByWordAt(length - 1, PartOf(progress, 0, 0.5)));
     const size_t first_entry = features.entries.size();
     std::vector<double> squares(texts_.size());
+    counts_.assign(texts_.size(), 0);
     for (size_t begin = 0, next_report = 0; begin < occurrences_.size();) {
       if (begin >= next_report) {
         RETURN_IF_ERROR(progress(0.5 + 0.5 * begin / occurrences_.size()));
@@ -67,6 +68,9 @@ class FeatureFinder {
     }
     return absl::OkStatus();
   }
+
+  // How many different runs of the last length each text has.
+  const std::vector<uint32_t>& counts() const { return counts_; }
 
  private:
   Token WordAt(Occurrence start, uint32_t offset) const {
@@ -103,7 +107,7 @@ class FeatureFinder {
 
   // Only a text's first occurrence counts.
   void AddFeature(absl::Span<const Occurrence> occurrences,
-                  std::vector<double>& squares, SparseRows& features) const {
+                  std::vector<double>& squares, SparseRows& features) {
     std::vector<Weighted>& entries = features.entries;
     const size_t begin = entries.size();
     for (const auto [text, position] : occurrences) {
@@ -115,6 +119,7 @@ class FeatureFinder {
     for (Weighted& entry : absl::MakeSpan(entries).subspan(begin)) {
       entry.weight *= rarity_[holders - 1];
       squares[entry.index] += entry.weight * entry.weight;
+      ++counts_[entry.index];
     }
     if (holders > 1) {
       features.EndRow();
@@ -127,17 +132,21 @@ class FeatureFinder {
   size_t vocabulary_size_;
   std::vector<float> rarity_;  // Of a feature that 1, 2, ... texts hold.
   std::vector<Occurrence> occurrences_;
+  std::vector<uint32_t> counts_;
 };
 
 }  // namespace
 
-absl::StatusOr<SparseRows> FindSharedFeatures(absl::Span<const TokenSpan> texts,
-                                              size_t vocabulary_size,
-                                              const ProgressFn& progress) {
+absl::StatusOr<Features> FindFeatures(absl::Span<const TokenSpan> texts,
+                                      size_t vocabulary_size,
+                                      const ProgressFn& progress) {
   FeatureFinder finder(texts, vocabulary_size);
-  SparseRows features;
-  RETURN_IF_ERROR(finder.AddRuns(1, PartOf(progress, 0, 0.5), features));
-  RETURN_IF_ERROR(finder.AddRuns(2, PartOf(progress, 0.5, 1), features));
+  Features features;
+  RETURN_IF_ERROR(finder.AddRuns(1, PartOf(progress, 0, 0.5), features.shared));
+  features.word_counts = finder.counts();
+  features.first_pair = features.shared.size();
+  RETURN_IF_ERROR(finder.AddRuns(2, PartOf(progress, 0.5, 1), features.shared));
+  features.pair_counts = finder.counts();
   return features;
 }
 

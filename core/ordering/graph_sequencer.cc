@@ -6,193 +6,207 @@
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "core/base/status_macros.h"
 #include "core/ordering/hints.h"
+#include "core/ordering/interpolation.h"
 #include "core/ordering/laplacian.h"
 #include "core/ordering/neighbours.h"
-#include "core/ordering/standardize.h"
+#include "core/ordering/pairwise_sequencer.h"
 
 namespace docdyn {
 namespace {
 
-// In spreads, for each deviation by which a text resembles the late anchors
+// In spreads, for each deviation by which a text resembles the late landmarks
 // more than the early ones.
-constexpr float kHintWeight = 0.5;
+constexpr float kResemblanceHint = 0.5;
 
-// A dated text, and the place that it should have.
-struct Anchor {
-  uint32_t text = 0;
-  double place = 0;
-};
+// Texts form a chain if, in the order of the random walk, nine links in ten
+// span at most this many places.
+constexpr double kLongestLinkInChain = 12;
 
-// The dated texts trade their places in `walk` until they are in order.
-std::vector<Anchor> FindAnchors(const Clues& clues,
-                                const std::vector<Place>& walk) {
-  std::vector<uint32_t> dated = DatedInOrder(clues.dates, walk);
-  if (clues.root_is_first && !clues.dates[clues.root]) {
-    dated.insert(dated.begin(), clues.root);
+bool FormsChain(const SparseRows& graph, absl::Span<const Place> walk) {
+  size_t long_links = 0;
+  for (size_t text = 0; text < graph.size(); ++text) {
+    long_links += std::ranges::count_if(graph[text], [&](Weighted link) {
+      return std::abs(walk[text].mean - walk[link.index].mean) >
+             kLongestLinkInChain;
+    });
   }
-  std::vector<double> places;
-  places.reserve(dated.size());
-  for (const uint32_t text : dated) places.push_back(walk[text].mean);
-  std::ranges::sort(places);
-  std::vector<Anchor> anchors;
-  anchors.reserve(dated.size());
-  for (size_t i = 0; i < dated.size(); ++i) {
-    anchors.push_back({dated[i], places[i]});
-  }
-  return anchors;
+  return 10 * long_links <= graph.entries.size();
 }
 
-// How far in all the dated texts must move from their places in `walk`.
-double Disagreement(const Clues& clues, const std::vector<Place>& walk) {
+// The anchors, which trade their places in `walk` until they are in order.
+std::vector<Landmark> AnchorsAsLandmarks(const Constraints& constraints,
+                                         absl::Span<const Place> walk) {
+  std::vector<uint32_t> anchors = DatedInOrder(constraints.dates, walk);
+  if (constraints.root_is_first && !constraints.dates[constraints.root]) {
+    anchors.insert(anchors.begin(), constraints.root);
+  }
+  std::vector<double> places;
+  places.reserve(anchors.size());
+  for (const uint32_t text : anchors) places.push_back(walk[text].mean);
+  std::ranges::sort(places);
+  std::vector<Landmark> landmarks;
+  landmarks.reserve(anchors.size());
+  for (size_t i = 0; i < anchors.size(); ++i) {
+    landmarks.push_back({anchors[i], {places[i]}});
+  }
+  return landmarks;
+}
+
+// How far in all the anchors must move from their places in `walk`.
+double Disagreement(const Constraints& constraints,
+                    absl::Span<const Place> walk) {
   double sum = 0;
-  for (const auto [text, place] : FindAnchors(clues, walk)) {
-    sum += std::abs(place - walk[text].mean);
+  for (const auto& [text, place] : AnchorsAsLandmarks(constraints, walk)) {
+    sum += std::abs(place.mean - walk[text].mean);
   }
   return sum;
 }
 
-// Trusts `walk` as far as a regression on the anchors bears it out, and
-// interpolates along the links what that leaves unexplained.
-absl::StatusOr<std::vector<Place>> FitToAnchors(
-    const SparseRows& graph, const std::vector<Place>& walk,
-    absl::Span<const Anchor> anchors, const ProgressFn& progress) {
-  double mean_walk = 0;
-  double mean_place = 0;
-  for (const auto [text, place] : anchors) {
-    mean_walk += walk[text].mean / anchors.size();
-    mean_place += place / anchors.size();
+// The root, the anchors, and other texts from all along `walk`, ascending.
+std::vector<uint32_t> ChooseSample(const Constraints& constraints,
+                                   absl::Span<const Place> walk) {
+  std::vector<uint32_t> sample;
+  std::vector<uint32_t> others;
+  for (const uint32_t text : InOrder(walk)) {
+    const bool needed = text == constraints.root || constraints.dates[text];
+    (needed ? sample : others).push_back(text);
   }
-  // Starting from 1 makes a lone anchor leave the walk as it is.
-  double covariance = 1;
-  double variance = 1;
-  for (const auto [text, place] : anchors) {
-    const double offset = walk[text].mean - mean_walk;
-    covariance += offset * (place - mean_place);
-    variance += offset * offset;
+  const size_t wanted = kMostPairwiseTexts - sample.size();
+  for (size_t i = 1; i <= wanted; ++i) {
+    sample.push_back(others[i * others.size() / wanted - 1]);
   }
-  const auto trend = [&](size_t text) {
-    return mean_place + covariance / variance * (walk[text].mean - mean_walk);
-  };
-  std::vector<std::optional<double>> fixed(graph.size());
-  for (const auto [text, place] : anchors) fixed[text] = place - trend(text);
-  ASSIGN_OR_RETURN(const auto corrections,
-                   SolveLaplacian(graph, std::move(fixed), 0, progress));
-  std::vector<Place> places(graph.size());
-  for (size_t text = 0; text < places.size(); ++text) {
-    // A text with no path to an anchor could lie anywhere.
-    places[text] = {trend(text) + corrections[text].value_or(0),
-                    corrections[text] ? 0.0 : graph.size()};
-  }
-  for (const auto [text, place] : anchors) places[text].mean = place;
-  return places;
-}
-
-// The root mean square error of every other anchor, when fitted to the rest.
-absl::StatusOr<double> HeldOutError(const SparseRows& graph,
-                                    const std::vector<Place>& walk,
-                                    absl::Span<const Anchor> anchors,
-                                    const ProgressFn& progress) {
-  std::vector<Anchor> kept;
-  for (size_t i = 0; i < anchors.size(); i += 2) kept.push_back(anchors[i]);
-  ASSIGN_OR_RETURN(const std::vector<Place> guessed,
-                   FitToAnchors(graph, walk, kept, progress));
-  double squares = 0;
-  for (size_t i = 1; i < anchors.size(); i += 2) {
-    const double error = guessed[anchors[i].text].mean - anchors[i].place;
-    squares += error * error;
-  }
-  return std::sqrt(squares / (anchors.size() - kept.size()));
-}
-
-// What the faint resemblances say, which the links leave out: each text's
-// similarities to the anchors, times how late those are. Summing feature by
-// feature takes linear time.
-std::vector<float> HintsBeyondLinks(size_t size, const SparseRows& features,
-                                    absl::Span<const Anchor> anchors) {
-  double mean_place = 0;
-  for (const Anchor anchor : anchors) mean_place += anchor.place;
-  mean_place /= anchors.size();
-  std::vector<float> lateness(size);
-  for (const auto [text, place] : anchors) lateness[text] = place - mean_place;
-  std::vector<float> hints(size);
-  for (size_t feature = 0; feature < features.size(); ++feature) {
-    float total = 0;
-    for (const auto [text, weight] : features[feature]) {
-      total += weight * lateness[text];
-    }
-    for (const auto [text, weight] : features[feature]) {
-      hints[text] += weight * (total - weight * lateness[text]);
-    }
-  }
-  Standardize(absl::MakeSpan(hints));
-  for (float& hint : hints) hint *= kHintWeight;
-  return hints;
+  std::ranges::sort(sample);
+  return sample;
 }
 
 class GraphSequencer : public Sequencer {
  public:
-  GraphSequencer(SparseRows features, SparseRows similarities)
-      : features_(std::move(features)),
-        similarities_(std::move(similarities)),
-        graph_(similarities_) {
+  GraphSequencer(absl::Span<const TokenSpan> texts,
+                 absl::Span<const std::string> words, const Evidence& evidence,
+                 SparseRows nearest)
+      : texts_(texts),
+        words_(words),
+        evidence_(evidence),
+        nearest_(std::move(nearest)),
+        graph_(nearest_) {
     for (Weighted& link : graph_.entries) {
       link.weight = Conductance(link.weight);
     }
   }
 
   absl::StatusOr<std::vector<Place>> Arrange(
-      const Clues& clues, const ProgressFn& progress) override {
-    ASSIGN_OR_RETURN(std::vector<Place> walk,
-                     BestWalk(clues, PartOf(progress, 0, 0.6)));
-    const std::vector<Anchor> anchors = FindAnchors(clues, walk);
-    if (anchors.size() < 2) return walk;
-    ASSIGN_OR_RETURN(
-        std::vector<Place> places,
-        FitToAnchors(graph_, walk, anchors, PartOf(progress, 0.6, 0.8)));
-    ASSIGN_OR_RETURN(
-        const double spread,
-        HeldOutError(graph_, walk, anchors, PartOf(progress, 0.8, 1)));
-    for (Place& place : places) place.spread = std::max(place.spread, spread);
-    FollowHints(clues, HintsBeyondLinks(places.size(), features_, anchors),
-                places);
-    return places;
+      const Constraints& constraints, const OrderWeights& weights,
+      const ProgressFn& progress) override {
+    ASSIGN_OR_RETURN(const std::vector<Place> walk,
+                     BestWalk(constraints, PartOf(progress, 0, 0.4)));
+    const auto arrange = [&](Sequencer& sequencer, const Constraints& known) {
+      return sequencer.Arrange(known, weights, IgnoreProgress);
+    };
+    return Refine(constraints, walk, arrange, PartOf(progress, 0.4, 1));
   }
 
-  absl::Span<const Weighted> Nearest(uint32_t text) const override {
-    return similarities_[text];
+  absl::StatusOr<std::vector<Place>> LineUp(
+      uint32_t start, uint32_t /*end*/, const ProgressFn& progress) override {
+    ASSIGN_OR_RETURN(
+        const std::vector<Place> walk,
+        PlacesByRandomWalk(graph_, start, PartOf(progress, 0, 0.4)));
+    const auto line_up =
+        [](Sequencer& sequencer,
+           const Constraints& known) -> absl::StatusOr<std::vector<Place>> {
+      ASSIGN_OR_RETURN(
+          const std::vector<Place> from_start,
+          PlacesByRandomWalk(sequencer.graph(), known.root, IgnoreProgress));
+      return sequencer.LineUp(known.root, FarthestReached(from_start),
+                              IgnoreProgress);
+    };
+    return Refine({start, false, Dates(texts_.size())}, walk, line_up,
+                  PartOf(progress, 0.4, 1));
   }
+
+  const SparseRows& nearest() const override { return nearest_; }
+  const SparseRows& graph() const override { return graph_; }
 
  private:
-  absl::StatusOr<std::vector<Place>> BestWalk(const Clues& clues,
+  using OrderSampleFn = absl::FunctionRef<absl::StatusOr<std::vector<Place>>(
+      Sequencer&, const Constraints&)>;
+
+  absl::StatusOr<std::vector<Place>> BestWalk(const Constraints& constraints,
                                               const ProgressFn& progress) {
-    if (root_ != clues.root) {
-      ASSIGN_OR_RETURN(
-          from_root_,
-          PlacesByRandomWalk(graph_, clues.root, PartOf(progress, 0, 0.5)));
-      root_ = clues.root;
+    if (root_ != constraints.root) {
+      ASSIGN_OR_RETURN(from_root_,
+                       PlacesByRandomWalk(graph_, constraints.root,
+                                          PartOf(progress, 0, 0.5)));
+      root_ = constraints.root;
     }
-    if (clues.root_is_first) return from_root_;
+    if (constraints.root_is_first) return from_root_;
     // A walk from the root folds what came before it onto what came after. One
     // back from the farthest connected text does not.
-    const auto farthest = std::ranges::max_element(
-        from_root_, {},
-        [](Place place) { return place.spread > 0 ? 0 : place.mean; });
-    ASSIGN_OR_RETURN(std::vector<Place> from_end,
-                     PlacesByRandomWalk(graph_, farthest - from_root_.begin(),
-                                        PartOf(progress, 0.5, 1)));
+    const uint32_t farthest = FarthestReached(from_root_);
+    ASSIGN_OR_RETURN(
+        std::vector<Place> from_end,
+        PlacesByRandomWalk(graph_, farthest, PartOf(progress, 0.5, 1)));
     for (Place& place : from_end) {
-      if (place.spread == 0) place.mean = farthest->mean - place.mean;
+      if (place.spread == 0)
+        place.mean = from_root_[farthest].mean - place.mean;
     }
-    const bool unfolds =
-        Disagreement(clues, from_end) <= Disagreement(clues, from_root_);
+    const bool unfolds = Disagreement(constraints, from_end) <=
+                         Disagreement(constraints, from_root_);
     return unfolds ? from_end : from_root_;
   }
 
-  SparseRows features_;
-  SparseRows similarities_;
-  SparseRows graph_;  // The same links, by conductance.
+  absl::StatusOr<std::vector<Place>> Refine(const Constraints& constraints,
+                                            const std::vector<Place>& walk,
+                                            OrderSampleFn order_sample,
+                                            const ProgressFn& progress) const {
+    std::vector<Landmark> landmarks = AnchorsAsLandmarks(constraints, walk);
+    if (landmarks.size() < kMostPairwiseTexts && !FormsChain(graph_, walk)) {
+      ASSIGN_OR_RETURN(landmarks, OrderSample(constraints, walk, order_sample,
+                                              PartOf(progress, 0, 0.3)));
+    }
+    if (landmarks.size() < 2) return walk;
+    ASSIGN_OR_RETURN(std::vector<Place> places,
+                     Interpolate(graph_, evidence_, walk, landmarks,
+                                 PartOf(progress, 0.3, 1)));
+    std::vector<float> hints = ResemblanceToLate(evidence_, landmarks);
+    for (float& hint : hints) hint *= kResemblanceHint;
+    FollowHints(constraints, std::move(hints), places);
+    return places;
+  }
+
+  absl::StatusOr<std::vector<Landmark>> OrderSample(
+      const Constraints& constraints, absl::Span<const Place> walk,
+      OrderSampleFn order_sample, const ProgressFn& progress) const {
+    const std::vector<uint32_t> sample = ChooseSample(constraints, walk);
+    std::vector<TokenSpan> texts;
+    Constraints known = {.root_is_first = constraints.root_is_first};
+    for (const uint32_t text : sample) {
+      if (text == constraints.root) known.root = texts.size();
+      texts.push_back(texts_[text]);
+      known.dates.push_back(constraints.dates[text]);
+    }
+    ASSIGN_OR_RETURN(const Evidence evidence,
+                     GatherEvidence(texts, words_, PartOf(progress, 0, 0.3)));
+    ASSIGN_OR_RETURN(const std::unique_ptr<Sequencer> sequencer,
+                     MakePairwiseSequencer(evidence, PartOf(progress, 0.3, 1)));
+    ASSIGN_OR_RETURN(const std::vector<Place> places,
+                     order_sample(*sequencer, known));
+    const double scale = (texts_.size() - 1.0) / (sample.size() - 1);
+    std::vector<Landmark> landmarks;
+    for (const uint32_t i : InOrder(places)) {
+      landmarks.push_back(
+          {sample[i], {scale * places[i].mean, scale * places[i].spread}});
+    }
+    return landmarks;
+  }
+
+  absl::Span<const TokenSpan> texts_;
+  absl::Span<const std::string> words_;
+  const Evidence& evidence_;
+  SparseRows nearest_;
+  SparseRows graph_;
   std::optional<uint32_t> root_;
   std::vector<Place> from_root_;
 };
@@ -200,10 +214,13 @@ class GraphSequencer : public Sequencer {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Sequencer>> MakeGraphSequencer(
-    size_t size, SparseRows features, const ProgressFn& progress) {
-  ASSIGN_OR_RETURN(SparseRows graph, LinkNeighbours(size, features, progress));
-  return std::make_unique<GraphSequencer>(std::move(features),
-                                          std::move(graph));
+    absl::Span<const TokenSpan> texts, absl::Span<const std::string> words,
+    const Evidence& evidence, const ProgressFn& progress) {
+  ASSIGN_OR_RETURN(
+      SparseRows nearest,
+      LinkNeighbours(texts.size(), evidence.features.shared, progress));
+  return std::make_unique<GraphSequencer>(texts, words, evidence,
+                                          std::move(nearest));
 }
 
 }  // namespace docdyn

@@ -1,21 +1,25 @@
 #ifndef DOCDYN_CORE_ORDERING_GRAPH_SEQUENCER_H_
 #define DOCDYN_CORE_ORDERING_GRAPH_SEQUENCER_H_
 
-#include <cstddef>
 #include <memory>
+#include <string>
 
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "core/base/progress.h"
+#include "core/ordering/evidence.h"
 #include "core/ordering/sequencer.h"
-#include "core/ordering/sparse_rows.h"
+#include "core/text/token_corpus.h"
 
 namespace docdyn {
 
-// Links each of `size` texts to its nearest, orders them by how long a random
-// walk takes to reach the root, and spreads the dates along the links. Its
-// memory is linear in the texts.
+// For any number of texts, in linear memory. It links each to its nearest, and
+// ranks them by how long a random walk takes to reach the root. Unless they
+// plainly form a chain, it then orders a sample pair by pair and places the
+// rest among those. The first three arguments must outlive it.
 absl::StatusOr<std::unique_ptr<Sequencer>> MakeGraphSequencer(
-    size_t size, SparseRows features, const ProgressFn& progress);
+    absl::Span<const TokenSpan> texts, absl::Span<const std::string> words,
+    const Evidence& evidence, const ProgressFn& progress);
 
 }  // namespace docdyn
 

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "core/base/progress.h"
-#include "core/ordering/sequencer.h"
+#include "core/ordering/constraints.h"
 #include "core/ordering/sparse_rows.h"
 
 namespace docdyn {
@@ -33,6 +33,9 @@ absl::StatusOr<std::vector<std::optional<double>>> SolveLaplacian(
 // Nodes with no path to it share the last places, and they alone have a spread.
 absl::StatusOr<std::vector<Place>> PlacesByRandomWalk(
     const SparseRows& graph, uint32_t root, const ProgressFn& progress);
+
+// The reachable node of the greatest place in such a ranking.
+uint32_t FarthestReached(absl::Span<const Place> walk);
 
 }  // namespace docdyn
 

@@ -115,7 +115,8 @@ TEST(Analyze, PlacesAVagueDateByItsTextWithinItsPeriod) {
     const ClusterResult result = Study(documents, Using({"oov"})).value();
     std::vector<uint32_t> found;
     for (const DocumentResult& document : result.documents) {
-      EXPECT_FALSE(document.date_contradicted);
+      EXPECT_EQ(document.date_contradicted,
+                document.id == "v08" && ninth != "2002");
       found.push_back(document.position);
     }
     return ById(result, found);
@@ -213,20 +214,58 @@ TEST(Analyze, ChoosesAndReportsTheRoot) {
     EXPECT_EQ(RootId(result), root);
     EXPECT_THAT(result.JoinNotes(), testing::AllOf(HasSubstr(note)));
   };
-  expect({Doc("b", "x", "2001"), Doc("a", "x y", "2001")}, "a",
-         "2 documents tie");
-  expect({Doc("a", "x", "2001"), Doc("b", "y", "2001-03")}, "b",
-         "2 documents tie");
-  expect({Doc("a", "x", "2001-11-03"), Doc("b", "y", "2001"),
-          Doc("c", "z", "2001-01")},
-         "c", "2 documents tie");
+  // Among ties the texts decide, whatever the ids.
+  Docs tied = Versions(8);
+  tied[1].metadata.time = tied[0].metadata.time;
+  expect(tied, "v00", "2 documents tie");
+  std::swap(tied[0].metadata.id, tied[1].metadata.id);
+  expect(tied, "v01", "2 documents tie");
+  Docs misdated = Versions(12);
+  misdated[9].metadata.time = ParseTimestamp("1990").value();
+  expect(misdated, "v00", "contradict the early date of \"v09\"");
+  misdated[9].metadata.time = ParseTimestamp("0001-01-01").value();
+  expect(misdated, "v00", "is a placeholder");
   expect({Doc("a", "x"), Doc("b", "y", "2001")}, "b", "1 is undated");
   expect({Doc("a", "x", "2001"), Doc("b", "y", "2002", true)}, "b",
          "\"a\" is dated before");
-  // The day ties with both of its instants, but "a" is known to follow "b".
-  expect({Doc("a", "x", "2001-05-01T15:00"), Doc("b", "y", "2001-05-01T08:00"),
-          Doc("c", "z", "2001-05-01")},
-         "b", "2 documents tie");
+  Docs growing;
+  std::string text = "a start of some length";
+  for (int i = 0; i < 12; ++i) {
+    absl::StrAppendFormat(&text, " and word%d", i);
+    growing.push_back(Doc(std::to_string(i),
+                          text + absl::StrFormat(" cases %d", 40 + i), "",
+                          i == 11));
+  }
+  expect(growing, "11", "seem to run the other way");
+}
+
+TEST(Analyze, KeepsOnlyTheDayOfAContradictedMidnight) {
+  Docs documents = Versions(9);
+  for (int i = 0; i < 9; ++i) {
+    documents[i].metadata.time =
+        ParseTimestamp(
+            absl::StrFormat("2002-04-18T%02d:00+02:00", i == 6 ? 0 : 8 + i))
+            .value();
+  }
+  ASSERT_OK_AND_ASSIGN(const ClusterResult result,
+                       Study(documents, Using({"distance"})));
+  const DocumentResult& seventh = result.documents[result.TimelineOrder()[6]];
+  EXPECT_EQ(seventh.id, "v06");
+  EXPECT_EQ(FormatTimestamp(seventh.time.value()).substr(0, 11), "2002-04-18+");
+  EXPECT_THAT(result.JoinNotes(), HasSubstr("\"v06\" is dated at midnight"));
+  EXPECT_GT(result.evaluations.front().tau, 0.85);
+}
+
+TEST(Analyze, GivesATimelineAndCandidatesWithoutARoot) {
+  Docs documents = Versions(9);
+  for (Document& document : documents) document.metadata.time.reset();
+  ASSERT_OK_AND_ASSIGN(const ClusterResult result,
+                       Study(documents, Using({"walk"})));
+  EXPECT_EQ(result.documents[result.TimelineOrder()[4]].id, "v04");
+  EXPECT_GE(result.direction_confidence, 0.5);
+  ASSERT_EQ(result.candidates.size(), 5);
+  EXPECT_EQ(result.candidates[0].document, result.TimelineOrder()[0]);
+  EXPECT_GE(result.candidates[0].probability, result.candidates[1].probability);
 }
 
 TEST(Analyze, FitsAnUnrootedTreeWithoutARoot) {

@@ -35,7 +35,7 @@ double ReferenceCosine(const std::vector<Words>& texts, size_t length, size_t a,
   return ab == 0 ? 0 : ab / std::sqrt(aa * bb);
 }
 
-TEST(FindSharedFeatures, GivesTheMeanOfTwoCosines) {
+TEST(FindFeatures, GivesTheMeanOfTwoCosines) {
   constexpr Token kVocabulary = 15;
   std::mt19937 random(2);
   std::vector<Words> texts;
@@ -44,9 +44,10 @@ TEST(FindSharedFeatures, GivesTheMeanOfTwoCosines) {
       word = random() % kVocabulary;
   }
   ASSERT_OK_AND_ASSIGN(
-      const SparseRows features,
-      FindSharedFeatures(std::vector<TokenSpan>(texts.begin(), texts.end()),
-                         kVocabulary, IgnoreProgress));
+      const Features found,
+      FindFeatures(std::vector<TokenSpan>(texts.begin(), texts.end()),
+                   kVocabulary, IgnoreProgress));
+  const SparseRows& features = found.shared;
   std::map<std::pair<size_t, size_t>, double> products;
   for (size_t feature = 0; feature < features.size(); ++feature) {
     EXPECT_GE(features[feature].size(), 2);

@@ -11,13 +11,13 @@ namespace {
 using ::testing::ElementsAre;
 
 // The places after the hints, of texts that were at 0, 1, ...
-std::vector<double> AfterHints(const Clues& clues, double spread,
+std::vector<double> AfterHints(const Constraints& constraints, double spread,
                                const std::vector<float>& hints) {
   std::vector<Place> places(hints.size());
   for (size_t text = 0; text < places.size(); ++text) {
     places[text] = {1.0 * text, spread};
   }
-  FollowHints(clues, hints, places);
+  FollowHints(constraints, hints, places);
   std::vector<double> means(places.size());
   for (size_t text = 0; text < places.size(); ++text) {
     means[text] = places[text].mean;
@@ -26,20 +26,20 @@ std::vector<double> AfterHints(const Clues& clues, double spread,
 }
 
 TEST(FollowHints, MovesTextsOnlyAsFarAsTheyAreInDoubt) {
-  const Clues clues = {0, true, Dates(5)};
+  const Constraints constraints = {0, true, Dates(5)};
   const std::vector<float> hints = {0, 1, 0, 0, 0};
-  EXPECT_THAT(AfterHints(clues, 0.5, hints), ElementsAre(0, 1, 2, 3, 4));
-  EXPECT_THAT(AfterHints(clues, 1.5, hints), ElementsAre(0, 2, 1, 3, 4));
-  EXPECT_THAT(AfterHints(clues, 100, hints), ElementsAre(0, 4, 1, 2, 3));
+  EXPECT_THAT(AfterHints(constraints, 0.5, hints), ElementsAre(0, 1, 2, 3, 4));
+  EXPECT_THAT(AfterHints(constraints, 1.5, hints), ElementsAre(0, 2, 1, 3, 4));
+  EXPECT_THAT(AfterHints(constraints, 100, hints), ElementsAre(0, 4, 1, 2, 3));
 }
 
 TEST(FollowHints, LeavesANamedRootAndDatedTextsWhereTheyAre) {
-  Clues clues = {0, true, Dates(5)};
-  clues.dates[2] = Hour(2);
+  Constraints constraints = {0, true, Dates(5)};
+  constraints.dates[2] = Period{Hour(2).begin(), Hour(2).end()};
   const std::vector<float> hints = {2, 1, -9, -1, -2};
-  EXPECT_THAT(AfterHints(clues, 10, hints), ElementsAre(0, 4, 2, 3, 1));
-  clues.root_is_first = false;
-  EXPECT_THAT(AfterHints(clues, 10, hints), ElementsAre(4, 3, 2, 1, 0));
+  EXPECT_THAT(AfterHints(constraints, 10, hints), ElementsAre(0, 4, 2, 3, 1));
+  constraints.root_is_first = false;
+  EXPECT_THAT(AfterHints(constraints, 10, hints), ElementsAre(4, 3, 2, 1, 0));
 }
 
 TEST(MedianSpread, IgnoresAFewTextsThatCouldLieAnywhere) {

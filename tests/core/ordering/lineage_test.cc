@@ -51,7 +51,7 @@ TEST(FindParents, EqualTextsDescendFromTheEarliest) {
 
 TEST(FindParents, TwinsThatOnlyIdsTellApartShareTheirSource) {
   OrderedCluster cluster({"a b c d", "a b c e", "a b c e"});
-  for (const Dates& dates : {Dates(3), Dates{Hour(0), Hour(1), Hour(1)}}) {
+  for (const Times& dates : {Times(3), Times{Hour(0), Hour(1), Hour(1)}}) {
     EXPECT_THAT(
         cluster.Parents(dates),
         testing::ElementsAre(NoParent(), IsParent(0, 1), IsParent(0, 1)));
@@ -77,7 +77,7 @@ TEST(FindFragments, FindsShortTextsEvenSideBySide) {
 }
 
 TEST(FindFragments, NeedsANeighbour) {
-  EXPECT_THAT(OrderedCluster({""}).Fragments(Dates(1)),
+  EXPECT_THAT(OrderedCluster({""}).Fragments(Times(1)),
               testing::ElementsAre(false));
 }
 

@@ -16,9 +16,10 @@ namespace {
 SparseRows NeighboursOf(const std::vector<std::string>& texts) {
   const OrderedCluster cluster(texts);
   const SparseRows features =
-      FindSharedFeatures(cluster.spans(), cluster.tokens().words.size(),
-                         IgnoreProgress)
-          .value();
+      FindFeatures(cluster.spans(), cluster.tokens().words.size(),
+                   IgnoreProgress)
+          .value()
+          .shared;
   return LinkNeighbours(texts.size(), features, IgnoreProgress).value();
 }
 

@@ -34,10 +34,14 @@ Family MakeFamily(size_t size, int edits, size_t reach, int seed) {
   return family;
 }
 
-absl::Time Hour(double hour) { return absl::UnixEpoch() + absl::Hours(hour); }
+Timestamp Hour(double hour) {
+  constexpr int64_t kSomeMidnight = 999'993'600;
+  return {.start =
+              absl::FromUnixSeconds(kSomeMidnight) + absl::Hours(hour + 0.5)};
+}
 
-Dates EveryNthDate(size_t size, size_t step) {
-  Dates dates(size);
+Times EveryNthDate(size_t size, size_t step) {
+  Times dates(size);
   for (size_t text = 0; text < size; text += step) dates[text] = Hour(text);
   return dates;
 }
@@ -73,28 +77,34 @@ std::vector<double> OrderedCluster::Walk(size_t root) {
       chronology_.WalkScores(canonical_index_[root], IgnoreProgress).value());
 }
 
-std::vector<Placement> OrderedCluster::CanonicalTimeline(const Dates& dates,
-                                                         bool root_is_named,
-                                                         size_t root) {
-  Dates canonical;
+Times OrderedCluster::Canonical(const Times& dates) const {
+  Times canonical;
   for (const size_t i : tokens_.source_index) canonical.push_back(dates[i]);
-  return chronology_
-      .Timeline(canonical_index_[root], root_is_named, canonical, {},
-                IgnoreProgress)
+  return canonical;
+}
+
+Timeline OrderedCluster::CanonicalTimeline(const Times& dates,
+                                           std::optional<uint32_t> named_root) {
+  if (named_root) named_root = canonical_index_[*named_root];
+  return chronology_.FindTimeline(named_root, Canonical(dates), IgnoreProgress)
       .value();
 }
 
-std::vector<Placement> OrderedCluster::Timeline(const Dates& dates,
-                                                bool root_is_named,
-                                                size_t root) {
-  return AsGiven(CanonicalTimeline(dates, root_is_named, root));
+Timeline OrderedCluster::Find(const Times& dates,
+                              std::optional<uint32_t> named_root) {
+  Timeline timeline = CanonicalTimeline(dates, named_root);
+  timeline.placements = AsGiven(timeline.placements);
+  if (timeline.root) timeline.root = tokens_.source_index[*timeline.root];
+  return timeline;
 }
 
-std::vector<std::optional<Parent>> OrderedCluster::Parents(const Dates& dates) {
-  Dates canonical;
-  for (const size_t i : tokens_.source_index) canonical.push_back(dates[i]);
+std::vector<std::optional<Parent>> OrderedCluster::Parents(const Times& dates) {
+  std::vector<std::optional<absl::Time>> starts;
+  for (const auto& date : Canonical(dates)) {
+    starts.push_back(date ? std::optional(date->start) : std::nullopt);
+  }
   auto parents = FindParents(tokens_.corpus, AllPairsDistances(tokens_.corpus),
-                             CanonicalTimeline(dates, true, 0), canonical,
+                             CanonicalTimeline(dates).placements, starts,
                              canonical_index_[0]);
   for (std::optional<Parent>& parent : parents) {
     if (parent) parent->index = tokens_.source_index[parent->index];
@@ -102,15 +112,15 @@ std::vector<std::optional<Parent>> OrderedCluster::Parents(const Dates& dates) {
   return AsGiven(parents);
 }
 
-std::vector<bool> OrderedCluster::Fragments(const Dates& dates) {
+std::vector<bool> OrderedCluster::Fragments(const Times& dates) {
   return AsGiven(
-      FindFragments(tokens_.corpus, CanonicalTimeline(dates, true, 0)));
+      FindFragments(tokens_.corpus, CanonicalTimeline(dates).placements));
 }
 
-std::vector<double> Positions(const std::vector<Placement>& timeline) {
+std::vector<double> Positions(const Timeline& timeline) {
   std::vector<double> positions;
-  positions.reserve(timeline.size());
-  for (const Placement& placement : timeline) {
+  positions.reserve(timeline.placements.size());
+  for (const Placement& placement : timeline.placements) {
     positions.push_back(placement.position);
   }
   return positions;

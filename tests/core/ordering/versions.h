@@ -8,7 +8,6 @@
 
 #include "core/ordering/chronology.h"
 #include "core/ordering/lineage.h"
-#include "core/ordering/sequencer.h"
 #include "core/text/tokenizer.h"
 
 namespace docdyn {
@@ -23,13 +22,16 @@ struct Family {
 // replaced. Families of different seeds share no word.
 Family MakeFamily(size_t size, int edits, size_t reach = 1, int seed = 0);
 
-absl::Time Hour(double hour);
+using Times = std::vector<std::optional<Timestamp>>;
+
+// So many hours after half past midnight, on a day in 2001.
+Timestamp Hour(double hour);
 
 // The i-th text is dated Hour(i) if i is a multiple of `step`.
-Dates EveryNthDate(size_t size, size_t step);
+Times EveryNthDate(size_t size, size_t step);
 
 // A Chronology whose arguments and results are in the order of `texts`, the
-// first of which is the root unless another is given.
+// first of which is the named root unless that is given.
 class OrderedCluster {
  public:
   explicit OrderedCluster(const std::vector<std::string>& texts);
@@ -38,14 +40,14 @@ class OrderedCluster {
   std::vector<TokenSpan> spans() const;
 
   std::vector<double> Walk(size_t root = 0);
-  std::vector<Placement> Timeline(const Dates& dates, bool root_is_named = true,
-                                  size_t root = 0);
-  std::vector<std::optional<Parent>> Parents(const Dates& dates);
-  std::vector<bool> Fragments(const Dates& dates);
+  Timeline Find(const Times& dates, std::optional<uint32_t> named_root = 0);
+  std::vector<std::optional<Parent>> Parents(const Times& dates);
+  std::vector<bool> Fragments(const Times& dates);
 
  private:
-  std::vector<Placement> CanonicalTimeline(const Dates& dates,
-                                           bool root_is_named, size_t root);
+  Times Canonical(const Times& dates) const;
+  Timeline CanonicalTimeline(const Times& dates,
+                             std::optional<uint32_t> named_root = 0);
   template <typename T>
   std::vector<T> AsGiven(const std::vector<T>& canonical) const;
 
@@ -54,7 +56,7 @@ class OrderedCluster {
   Chronology chronology_;
 };
 
-std::vector<double> Positions(const std::vector<Placement>& timeline);
+std::vector<double> Positions(const Timeline& timeline);
 
 // Kendall's tau of `values` with their own order.
 double TauWithOrder(const std::vector<double>& values);

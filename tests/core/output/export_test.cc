@@ -52,8 +52,8 @@ TEST_F(ExportTest, NewickComesWithATableOfItsLabels) {
   ASSERT_OK(Export("it's (λ)", {}));
   EXPECT_THAT(ReadTable(path), ElementsAre("(d0:0,('it''s (λ)':0,d2:3):3);"));
   EXPECT_THAT(ReadTable(table),
-              ElementsAre(StartsWith("label|color|id|position|time|"),
-                          StartsWith("d0|#440154|d0|1|2002-04-18|"),
+              ElementsAre(StartsWith("label|color|id|position|position_low|"),
+                          StartsWith("d0|#440154|d0|1|||2002-04-18|"),
                           StartsWith("it's (λ)|#c2df23|it's (λ)|2|"),
                           StartsWith("d2||d2|3||")));
 }

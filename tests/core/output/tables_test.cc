@@ -98,14 +98,16 @@ TEST_F(StudyTablesTest, TimelineHasEstimatesFlagsAndExtraFields) {
   EXPECT_THAT(
       Rows("timeline.tsv"),
       ElementsAre(
-          "cluster|id|position|time|estimated_time|parent|parent_distance|"
+          "cluster|id|position|position_low|position_high|time|estimated_time|"
+          "parent|parent_distance|"
           "earliest|latest|root|date_contradicted|fragment|words|perplexity|"
           "source|desk|field_time",
-          "'=a|d0|1|2002-04-18|2002-04-18|||||1|0|0|100||||",
-          "'=a|d1|2|2002-04-19|2002-04-19|d0|3|||0|0|0|101|1.5|wire|world|late",
-          "'=a|d2|3||2002-04-20T00:00:00.25Z|d1|3|2002-04-19T00:00:00Z|"
+          "'=a|d0|1|||2002-04-18|2002-04-18|||||1|0|0|100||||",
+          "'=a|d1|2|||2002-04-19|2002-04-19|d0|3|||0|0|0|101|1.5|wire|world|"
+          "late",
+          "'=a|d2|3||||2002-04-20T00:00:00.25Z|d1|3|2002-04-19T00:00:00Z|"
           "2002-04-21T00:00:00Z|0|0|1|102|3|||",
-          "'=a|d3|4|2002-04-21|2002-04-21|d2|3|||0|1|0|103|4.5|||"));
+          "'=a|d3|4|||2002-04-21|2002-04-21|d2|3|||0|1|0|103|4.5|||"));
 }
 
 TEST_F(StudyTablesTest, ScoresHaveTheirFixedColumnsFirst) {
@@ -133,8 +135,8 @@ TEST_F(StudyTablesTest, RecordsNotesFailuresSentencesAndTrees) {
   EXPECT_THAT(
       Rows("clusters.tsv"),
       ElementsAre(StartsWith("cluster|group|documents|dated|sources|"),
-                  "'=a|train|4|3|1|2002-04-18|2002-04-21|3|d0|One. | Two.|",
-                  "b||||||||||two roots"));
+                  "'=a|train|4|3|1|2002-04-18|2002-04-21|3|d0||One. | Two.|",
+                  "b|||||||||||two roots"));
   EXPECT_EQ(Rows("sentences.tsv")[1], "'=a|d0|1|2|Second.");
   EXPECT_EQ(Rows("trees.tsv")[2],
             "'=a|tree-summ2|trees/_a.tree-summ2.nwk|0.5||2");
