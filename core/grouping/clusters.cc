@@ -194,7 +194,7 @@ absl::StatusOr<std::vector<FoundCluster>> FindClusters(
     absl::Span<const absl::string_view> texts,
     absl::Span<const DocumentSetting> settings, Tokenizer tokenizer,
     double granularity) {
-  const TermCounts counts = CountTerms(texts, tokenizer);
+  TermCounts counts = CountTerms(texts, tokenizer);
   ASSIGN_OR_RETURN(
       CorpusSketch corpus,
       SketchCorpus(

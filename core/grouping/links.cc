@@ -161,10 +161,10 @@ std::vector<std::string> IndexTexts(const CorpusSketch& corpus,
 absl::StatusOr<std::vector<TextLink>> FindLinks(
     absl::Span<const absl::string_view> index, size_t texts, size_t begin,
     size_t end, const ProgressFn& progress) {
-  const absl::Status damaged = absl::DataLossError("the index is damaged");
+  absl::Status damaged = absl::DataLossError("the index is damaged");
   if (begin > end || end > texts || texts > kMaxIndexedTexts) return damaged;
   // Where each text of the range stands in its lists.
-  LargeBuffer<const char*> places((end - begin) * kIndexedTerms);
+  std::vector<const char*> places((end - begin) * kIndexedTerms);
   std::vector<uint8_t> list_counts(end - begin);
   for (const absl::string_view block : index) {
     if (block.empty() || block.size() % sizeof(Posting) != 0 ||
