@@ -199,11 +199,12 @@ absl::StatusOr<std::vector<FoundCluster>> FindClusters(
       CorpusSketch corpus,
       SketchCorpus(
           settings, 1, [&](size_t) { return counts; }, IgnoreProgress));
-  const std::vector<std::string> blocks = IndexTexts(corpus, 1 << 20);
-  const std::vector<absl::string_view> index(blocks.begin(), blocks.end());
-  const size_t distinct = corpus.texts.size();
-  ASSIGN_OR_RETURN(std::vector<TextLink> links,
-                   FindLinks(index, distinct, 0, distinct, IgnoreProgress));
+  const TextIndex index(corpus);
+  std::vector<TextLink> links;
+  for (size_t shard = 0; shard < index.shard_count(); ++shard) {
+    ASSIGN_OR_RETURN(const auto some, FindLinks(index.Shard(shard)));
+    links.insert(links.end(), some.begin(), some.end());
+  }
   return ChooseClusters(std::move(corpus), std::move(links), granularity,
                         IgnoreProgress);
 }

@@ -6,8 +6,8 @@
 //
 //   CountTerms *   a chunk of texts   -> their terms            terms.h
 //   SketchCorpus   all the chunks     -> a sketch of each text  corpus_sketch.h
-//   IndexTexts     the sketches       -> an index               links.h
-//   FindLinks *    the index, a range -> pairs worth comparing  links.h
+//   TextIndex      the sketches       -> its shards             links.h
+//   FindLinks *    a shard            -> pairs worth comparing  links.h
 //   ChooseClusters sketches and links -> clusters
 //   SpellLabels *  a text of each     -> their labels           terms.h
 

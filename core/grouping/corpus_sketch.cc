@@ -189,7 +189,7 @@ template <typename AtOnce, typename InOrder>
 absl::Status ForEachChunk(size_t chunks, const LoadChunkFn& load,
                           const ProgressFn& progress, AtOnce at_once,
                           InOrder in_order) {
-  const size_t step = std::min(2 * AvailableThreads(), 16);
+  const size_t step = std::min(2 * AvailableThreads(), 8);
   for (size_t first = 0; first < chunks; first += step) {
     std::vector<absl::StatusOr<TermCounts>> loaded(
         std::min(step, chunks - first));

@@ -8,10 +8,11 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 #include <utility>
 
-#include "core/base/status_macros.h"
+#include "absl/container/inlined_vector.h"
+#include "core/base/stop.h"
+#include "core/grouping/flat.h"
 
 namespace docdyn {
 namespace {
@@ -19,37 +20,36 @@ namespace {
 constexpr size_t kIndexedTerms = 24;  // Of each text.
 constexpr int kReach = 24;            // Along a list, each way.
 constexpr size_t kBestLinks = 6;
-constexpr int kLowerBands = 8;
+constexpr int kLowerBands = kMostLinksOfText - kBestLinks;
 // A weight of 1, and a score that amounts to a cosine of 0.1.
 constexpr uint32_t kFullWeight = 127;
 constexpr uint32_t kLeastBandScore = kFullWeight * kFullWeight / 10;
 
-// Lists are set apart, and blocks begin and end, with a posting of no weight.
-struct Posting {
-  uint32_t text : 25;
-  uint32_t weight : 7;
-};
-
-constexpr ptrdiff_t kPostingBytes = sizeof(Posting);
-
-Posting PostingAt(const char* bytes) {
-  Posting posting;
-  std::memcpy(&posting, bytes, sizeof(posting));
-  return posting;
-}
-
-// Calls visit(term, posting) with each posting, in the order of the texts.
+// Calls visit(term, posting) with each posting, in the order of the texts. Each
+// part's share of a list begins with a separator.
 template <typename Visit>
 void ForEachPosting(const CorpusSketch& corpus, Visit visit) {
+  std::vector<int64_t> last_parts(corpus.terms.size(), -1);
   for (uint32_t text = 0; text < corpus.texts.size(); ++text) {
     const Sketch& sketch = corpus.sketches[text];
+    const int64_t part = corpus.texts[text].setting.part;
     for (size_t i = 0; i < kIndexedTerms && sketch.entries[i].value > 0; ++i) {
+      const TermEntry entry = sketch.entries[i];
+      if (std::exchange(last_parts[entry.term], part) != part) {
+        visit(entry.term, Posting{text, 0});
+      }
       const uint32_t weight =
-          1 + (kFullWeight - 1) * sketch.scale * sketch.entries[i].value;
-      visit(sketch.entries[i].term, Posting{text, weight});
+          1 + (kFullWeight - 1) * sketch.scale * entry.value;
+      visit(entry.term, Posting{text, weight});
     }
   }
 }
+
+struct ShardRange {
+  size_t texts;  // In the corpus.
+  size_t begin;
+  size_t end;
+};
 
 // Scores the texts around one, and chooses its links.
 class LinkChooser {
@@ -58,13 +58,13 @@ class LinkChooser {
       : scores_(texts), met_(kIndexedTerms * 2 * kReach) {}
 
   // `own` is the text's place in one list.
-  void ScoreList(const char* own) {
-    const uint32_t weight = PostingAt(own).weight;
+  void ScoreList(const Posting* own) {
+    const uint32_t weight = own->weight;
     uint32_t* const scores = scores_.data();
     uint32_t* next = met_.data() + met_count_;
-    for (const ptrdiff_t step : {-kPostingBytes, kPostingBytes}) {
+    for (const int step : {-1, 1}) {
       for (int i = 1; i <= kReach; ++i) {
-        const Posting other = PostingAt(own + i * step);
+        const Posting other = own[i * step];
         if (other.weight == 0) break;
         *next = other.text;
         next += scores[other.text] == 0 ? 1 : 0;
@@ -122,82 +122,89 @@ class LinkChooser {
 
 }  // namespace
 
-std::vector<std::string> IndexTexts(const CorpusSketch& corpus,
-                                    size_t block_bytes) {
-  std::vector<size_t> ends(corpus.terms.size());
-  ForEachPosting(corpus, [&](uint32_t term, Posting) { ++ends[term]; });
+TextIndex::TextIndex(const CorpusSketch& corpus, size_t shard_texts)
+    : texts_(corpus.texts.size()),
+      shard_texts_(shard_texts),
+      shards_((texts_ + shard_texts - 1) / shard_texts) {
+  struct List {
+    size_t next = 0;  // Where its next posting goes.
+    size_t past_shard =
+        0;  // The end of the last shard that has a stretch of it.
+    size_t stretch = 0;
+  };
+  std::vector<List> lists(corpus.terms.size());
+  ForEachPosting(corpus, [&](uint32_t term, Posting) { ++lists[term].next; });
   size_t total = 0;
-  for (size_t& end : ends) total += std::exchange(end, total);
-  LargeBuffer<Posting> postings(total);
+  for (List& list : lists) total += std::exchange(list.next, total);
+  postings_.resize(total + 1);
+  size_t shard = 0;
   ForEachPosting(corpus, [&](uint32_t term, Posting posting) {
-    postings[ends[term]++] = posting;
-  });
-
-  const std::string separator(sizeof(Posting), '\0');
-  std::vector<std::string> blocks;
-  const Posting* first = postings.data();
-  for (const size_t end : ends) {
-    while (first != postings.data() + end) {
-      const uint32_t part = corpus.texts[first->text].setting.part;
-      const Posting* const last = std::partition_point<const Posting*>(
-          first, postings.data() + end, [&](Posting posting) {
-            return corpus.texts[posting.text].setting.part == part;
-          });
-      if (last - first > 1) {
-        if (blocks.empty() || blocks.back().size() > block_bytes) {
-          blocks.push_back(separator);
-        }
-        blocks.back()
-            .append(reinterpret_cast<const char*>(first),
-                    reinterpret_cast<const char*>(last))
-            .append(separator);
-      }
-      first = last;
+    while (posting.text >= (shard + 1) * shard_texts) ++shard;
+    List& list = lists[term];
+    if (posting.text >= list.past_shard) {
+      StopIfRequested();
+      list.past_shard = (shard + 1) * shard_texts;
+      list.stretch = shards_[shard].size();
+      shards_[shard].push_back({list.next, 0});
     }
-  }
-  return blocks;
+    postings_[list.next++] = posting;
+    shards_[shard][list.stretch].end = list.next;
+  });
 }
 
-absl::StatusOr<std::vector<TextLink>> FindLinks(
-    absl::Span<const absl::string_view> index, size_t texts, size_t begin,
-    size_t end, const ProgressFn& progress) {
-  absl::Status damaged = absl::DataLossError("the index is damaged");
+size_t TextIndex::MostShardBytes(size_t shard) const {
+  return sizeof(Posting) * (2 * kIndexedTerms * std::min(shard_texts_, texts_) +
+                            shards_[shard].size() * (2 * kReach + 1));
+}
+
+std::string TextIndex::Shard(size_t shard) const {
+  std::vector<Posting> excerpt(1);
+  for (const Stretch& stretch : shards_[shard]) {
+    const Posting* begin = &postings_[stretch.begin];
+    const Posting* end = &postings_[stretch.end];
+    for (int i = 0; i < kReach && begin->weight != 0; ++i) --begin;
+    for (int i = 0; i < kReach && end->weight != 0; ++i) ++end;
+    excerpt.insert(excerpt.end(), begin, end);
+    excerpt.push_back({});
+  }
+  std::string bytes;
+  AppendArray<ShardRange>({{texts_, shard * shard_texts_,
+                            std::min(texts_, (shard + 1) * shard_texts_)}},
+                          bytes);
+  AppendArray(excerpt, bytes);
+  return bytes;
+}
+
+absl::StatusOr<std::vector<TextLink>> FindLinks(absl::string_view shard) {
+  absl::Status damaged = absl::DataLossError("a shard of the index is damaged");
+  std::vector<ShardRange> range;
+  std::vector<Posting> postings;
+  if (!TakeArray(shard, range) || !TakeArray(shard, postings) ||
+      range.size() != 1 || postings.empty() || postings.front().weight != 0 ||
+      postings.back().weight != 0) {
+    return damaged;
+  }
+  const auto [texts, begin, end] = range[0];
   if (begin > end || end > texts || texts > kMaxIndexedTexts) return damaged;
+
   // Where each text of the range stands in its lists.
-  std::vector<const char*> places((end - begin) * kIndexedTerms);
-  std::vector<uint8_t> list_counts(end - begin);
-  for (const absl::string_view block : index) {
-    if (block.empty() || block.size() % sizeof(Posting) != 0 ||
-        PostingAt(block.begin()).weight != 0 ||
-        PostingAt(block.end() - sizeof(Posting)).weight != 0) {
-      return damaged;
-    }
-    for (const char* at = block.begin(); at != block.end();
-         at += sizeof(Posting)) {
-      const Posting posting = PostingAt(at);
-      if (posting.text >= texts) return damaged;
-      const size_t i = posting.text - begin;
-      if (i >= end - begin || posting.weight == 0) continue;
-      if (list_counts[i] == kIndexedTerms) return damaged;
-      places[i * kIndexedTerms + list_counts[i]++] = at;
-    }
-    RETURN_IF_ERROR(progress(0));
+  std::vector<absl::InlinedVector<uint32_t, kIndexedTerms>> places(end - begin);
+  for (uint32_t place = 0; place < postings.size(); ++place) {
+    const size_t text = postings[place].text;
+    if (text >= texts) return damaged;
+    if (text < begin || text >= end || postings[place].weight == 0) continue;
+    if (places[text - begin].size() == kIndexedTerms) return damaged;
+    places[text - begin].push_back(place);
   }
 
   LinkChooser chooser(texts);
   std::vector<TextLink> links;
-  for (size_t i = 0; i < end - begin; ++i) {
-    if (i % 1024 == 0) {
-      RETURN_IF_ERROR(progress(static_cast<double>(i) / (end - begin)));
+  for (size_t text = begin; text < end; ++text) {
+    StopIfRequested();
+    for (const uint32_t place : places[text - begin]) {
+      chooser.ScoreList(&postings[place]);
     }
-    const char** const own = &places[i * kIndexedTerms];
-    for (int list = 0; list < list_counts[i]; ++list) {
-      __builtin_prefetch(own[list]);
-    }
-    for (int list = 0; list < list_counts[i]; ++list) {
-      chooser.ScoreList(own[list]);
-    }
-    chooser.Choose(begin + i, links);
+    chooser.Choose(text, links);
   }
   return links;
 }

@@ -11,14 +11,14 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "absl/types/span.h"
-#include "core/base/progress.h"
 #include "core/grouping/corpus_sketch.h"
 
 namespace docdyn {
 
 // The most distinct texts that can be indexed.
 inline constexpr size_t kMaxIndexedTexts = 1 << 25;
+
+inline constexpr size_t kMostLinksOfText = 14;
 
 // Two texts, by their numbers in the CorpusSketch.
 struct TextLink {
@@ -28,17 +28,40 @@ struct TextLink {
   uint32_t to;
 };
 
-// The index, as blocks of bytes: each is about `block_bytes` long, or holds one
-// term. It takes about 100 bytes for each text.
-std::vector<std::string> IndexTexts(const CorpusSketch& corpus,
-                                    size_t block_bytes);
+// An entry in the list of a term. One of no weight sets lists apart.
+struct Posting {
+  uint32_t text : 25;
+  uint32_t weight : 7;
+};
 
-// The links from each of the texts in [begin, end), in that order. They do not
-// depend on the range, or on the size of the blocks. The work for a text is
-// bounded, however many others share its terms.
-absl::StatusOr<std::vector<TextLink>> FindLinks(
-    absl::Span<const absl::string_view> index, size_t texts, size_t begin,
-    size_t end, const ProgressFn& progress);
+// It takes about 100 bytes for each text.
+class TextIndex {
+ public:
+  explicit TextIndex(const CorpusSketch& corpus, size_t shard_texts = 8192);
+
+  size_t text_count() const { return texts_; }
+  size_t shard_count() const { return shards_.size(); }
+  // All that FindLinks needs for a range of the texts, as bytes.
+  std::string Shard(size_t shard) const;
+  size_t MostShardBytes(size_t shard) const;
+
+ private:
+  // Where a shard's texts lie in the list of one term.
+  struct Stretch {
+    size_t begin;
+    size_t end;
+  };
+
+  size_t texts_;
+  size_t shard_texts_;
+  std::vector<Posting> postings_;
+  std::vector<std::vector<Stretch>> shards_;
+};
+
+// The links from each text of a shard, in order. They do not depend on the size
+// of the shards. The work for a text is bounded, however many others share its
+// terms.
+absl::StatusOr<std::vector<TextLink>> FindLinks(absl::string_view shard);
 
 }  // namespace docdyn
 

@@ -33,15 +33,10 @@ CorpusSketch SketchInChunks(absl::Span<const absl::string_view> texts,
 NamedTexts FindInChunks(absl::Span<const absl::string_view> texts,
                         size_t chunk) {
   CorpusSketch corpus = SketchInChunks(texts, chunk);
-  const std::vector<std::string> blocks = IndexTexts(corpus, 40 * chunk);
-  const std::vector<absl::string_view> index(blocks.begin(), blocks.end());
+  const TextIndex index(corpus, chunk);
   std::vector<TextLink> links;
-  const size_t count = corpus.texts.size();
-  for (size_t begin = 0; begin < count; begin += chunk) {
-    const std::vector<TextLink> some =
-        FindLinks(index, count, begin, std::min(count, begin + chunk),
-                  IgnoreProgress)
-            .value();
+  for (size_t shard = 0; shard < index.shard_count(); ++shard) {
+    const std::vector<TextLink> some = FindLinks(index.Shard(shard)).value();
     links.insert(links.end(), some.begin(), some.end());
   }
   const std::vector<FoundCluster> clusters =
@@ -65,7 +60,9 @@ std::vector<std::string> TangledTexts() {
   std::vector<std::string> texts;
   for (int i = 0; i < 300; ++i) {
     words[i % words.size()] = teller.NewWords(1)[0];
-    texts.push_back(i % 9 == 8 ? texts[i / 2] : teller.Draw(words, 3 + i % 20));
+    texts.push_back(i % 9 == 8 ? texts[i / 2]
+                               : teller.Draw(words, 3 + i % 20) +
+                                     (i % 2 == 0 ? "often often" : ""));
   }
   return texts;
 }
@@ -83,13 +80,13 @@ TEST(GroupingStepsTest, OrderChunksAndThreadsChangeNothing) {
 
 TEST(GroupingStepsTest, ATextHasFewLinksHoweverManyAreLikeIt) {
   const std::vector<std::string> texts = StoryTeller().Story(1000);
-  const std::vector<std::string> blocks = IndexTexts(
+  const TextIndex index(
       SketchInChunks(std::vector<absl::string_view>(texts.begin(), texts.end()),
                      1000),
-      1 << 20);
-  EXPECT_THAT(
-      FindLinks({blocks[0]}, 1000, 0, 1000, IgnoreProgress).value().size(),
-      ::testing::AllOf(::testing::Ge(6000), ::testing::Le(14000)));
+      100);
+  EXPECT_THAT(FindLinks(index.Shard(5)).value().size(),
+              ::testing::AllOf(::testing::Ge(600), ::testing::Le(1400)));
+  EXPECT_LE(index.Shard(5).size(), index.MostShardBytes(5));
 }
 
 TEST(GroupingStepsTest, SketchesAgreeWithDenseVectors) {
@@ -124,10 +121,11 @@ TEST(GroupingStepsTest, DamagedBytesAreRefused) {
   for (size_t size = 0; size < counts.size(); ++size) {
     EXPECT_FALSE(TermCounts::Parse(counts.substr(0, size)).ok()) << size;
   }
-  const std::string block = IndexTexts(SketchInChunks(texts, 3), 1000)[0];
-  EXPECT_TRUE(FindLinks({block}, 3, 0, 3, IgnoreProgress).ok());
-  EXPECT_FALSE(FindLinks({block}, 2, 0, 2, IgnoreProgress).ok());
-  EXPECT_FALSE(FindLinks({block.substr(4)}, 3, 0, 3, IgnoreProgress).ok());
+  const std::string shard = TextIndex(SketchInChunks(texts, 3)).Shard(0);
+  EXPECT_THAT(FindLinks(shard).value(), ::testing::SizeIs(4));
+  for (size_t size = 0; size < shard.size(); ++size) {
+    EXPECT_FALSE(FindLinks(shard.substr(0, size)).ok()) << size;
+  }
 }
 
 }  // namespace
