@@ -40,6 +40,7 @@ class DocumentStore {
     std::vector<uint32_t> documents;  // Their numbers in the store.
     ClusterSize size;
     uint64_t extra_bytes = 0;  // Of their extra fields.
+    std::string label;         // If the cluster was found.
   };
   using Clusters = absl::btree_map<std::string, ClusterIndex>;
 
@@ -54,6 +55,11 @@ class DocumentStore {
   absl::StatusOr<DocumentMessages> Load(
       absl::Span<const uint32_t> numbers) const;
   absl::StatusOr<Original> ReadOriginal(uint32_t number) const;
+  // About what Load gives for one.
+  uint64_t LoadedBytes(uint32_t number) const {
+    const RecordLog::Place place = places_[number];
+    return uint64_t{place.value_size} + place.key_size - extra_bytes_[number];
+  }
 
   // Counts a document into a cluster, which need not be the one that it names.
   void AddToCluster(uint32_t number, ClusterIndex& cluster) const;

@@ -118,6 +118,8 @@ absl::Status TooLarge(const ClusterPlan& cluster,
       cluster.cost.matrix_bytes > 0 && !options.distances_only()
           ? "use --methods walk, which needs no matrix, "
           : "",
+      options.find_clusters ? "raise --granularity, "
+                            : "use --find-clusters if it is not one story, ",
       "or divide the input"));
 }
 
@@ -143,9 +145,11 @@ absl::StatusOr<JobPlan> JobPlan::Make(
     const DocumentStore::Clusters& clusters, const AnalysisOptions& options,
     const Engine& engine,
     absl::FunctionRef<std::optional<bool>(size_t)> must_shard) {
-  if (clusters.empty())
-    return absl::InvalidArgumentError("there are no documents");
   JobPlan plan;
+  if (clusters.empty()) {
+    if (options.find_clusters) return plan;
+    return absl::InvalidArgumentError("there are no documents");
+  }
   plan.clusters.reserve(clusters.size());
   WithThreads(engine.threads, [&] {
     for (const auto& entry : clusters) {

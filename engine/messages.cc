@@ -15,6 +15,7 @@
 #include "core/base/digest.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
+#include "core/grouping/clusters.h"
 
 namespace docdyn {
 namespace {
@@ -105,6 +106,8 @@ v1::Options ToProto(const AnalysisOptions& options) {
   message.set_power(options.fit.power);
   message.set_seed(options.fit.seed);
   message.set_effort(options.fit.effort);
+  message.set_find_clusters(options.find_clusters);
+  if (options.find_clusters) message.set_granularity(options.granularity);
   return message;
 }
 
@@ -126,6 +129,14 @@ absl::StatusOr<AnalysisOptions> FromProto(const v1::Options& options) {
   if (options.has_seed()) parsed.fit.seed = options.seed();
   if (options.has_effort()) parsed.fit.effort = options.effort();
   RETURN_IF_ERROR(CheckFitOptions(parsed.fit));
+  parsed.find_clusters = options.find_clusters();
+  if (options.has_granularity()) {
+    if (!parsed.find_clusters) {
+      return absl::InvalidArgumentError("granularity needs find_clusters");
+    }
+    parsed.granularity = options.granularity();
+    RETURN_IF_ERROR(CheckGranularity(parsed.granularity));
+  }
   return parsed;
 }
 

@@ -11,6 +11,7 @@
 #include "core/analysis/options.h"
 #include "core/table/encoding.h"
 #include "engine/document_store.h"
+#include "engine/grouping_run.h"
 #include "engine/job_plan.h"
 #include "engine/job_run.h"
 #include "engine/journal.h"
@@ -53,6 +54,7 @@ struct RunState {
   AnalysisOptions options;
   JobPlan plan;
   std::shared_ptr<Journal> journal;
+  Grouping found;  // If the clusters were found, the plan points into it.
 };
 
 }  // namespace docdyn

@@ -1,5 +1,6 @@
 #include "engine/study_run.h"
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -22,6 +23,7 @@
 #include "core/output/cluster_keys.h"
 #include "core/table/encoding.h"
 #include "engine/batch_work.h"
+#include "engine/grouping_run.h"
 #include "engine/job_plan.h"
 #include "engine/job_run.h"
 #include "engine/messages.h"
@@ -33,6 +35,8 @@ namespace {
 
 // Of each kind: errors, and notes. The result files hold them all.
 constexpr size_t kMaxMessages = 10;
+// For a document's place in the store's index, and its row.
+constexpr uint64_t kUnclusteredBytes = 350;
 
 // Walks a job's clusters in order, writing each as soon as its work is in.
 class ClusterWalk {
@@ -86,7 +90,10 @@ absl::StatusOr<StudyOutcome> ClusterWalk::Run() {
                                             : FinishWhole(cluster));
   }
   RETURN_IF_ERROR(run_.Report("writing results"));
-  const StudyResult study = summary_.Summarize();
+  StudyResult study = summary_.Summarize();
+  ASSIGN_OR_RETURN(
+      study.unclustered,
+      DescribeUnclustered(*state_->documents, state_->found.unclustered));
   RETURN_IF_ERROR(results_.Finish(study));
   if (!state_->options.distances_only())
     outcome_.summary = FormatStudyTables(summary_, study);
@@ -183,6 +190,7 @@ absl::Status ClusterWalk::Write(
       ClusterResult result,
       DecodeTables(std::exchange(encoded, {}), state_->options.methods));
   result.key = keys_.Next(result.name);
+  result.label = PlanOf(cluster).entry->second.label;
   const OriginalFn original = [&](const DocumentResult& document) {
     StopIfRequested();
     return state_->documents->ReadOriginal(
@@ -211,8 +219,7 @@ void ClusterWalk::NoteOutcome(const ClusterResult& result) {
 }
 
 absl::StatusOr<StudyOutcome> AnalyzeClusters(
-    Engine& engine, const StudySpec& spec,
-    const DocumentStore::Clusters& clusters,
+    Engine& engine, const StudySpec& spec, Grouping found,
     const std::shared_ptr<Journal>& journal) {
   // The choice depends on the workers, but a finished cluster keeps its own.
   const auto must_shard = [&](size_t cluster) -> std::optional<bool> {
@@ -220,10 +227,18 @@ absl::StatusOr<StudyOutcome> AnalyzeClusters(
     return journal->Has(RunState::FitKey(cluster)) ? std::optional(true)
                                                    : std::nullopt;
   };
-  const auto state = std::make_shared<RunState>(spec.documents, spec.options,
-                                                JobPlan(), journal);
-  ASSIGN_OR_RETURN(state->plan,
-                   JobPlan::Make(clusters, spec.options, engine, must_shard));
+  const auto state = std::make_shared<RunState>(
+      spec.documents, spec.options, JobPlan(), journal, std::move(found));
+  const DocumentStore::Clusters& clusters = spec.options.find_clusters
+                                                ? state->found.clusters
+                                                : spec.documents->clusters();
+  absl::StatusOr<JobPlan> planned =
+      JobPlan::Make(clusters, spec.options, engine, must_shard);
+  if (!planned.ok() && spec.options.find_clusters) {
+    // These clusters were never admitted, and waiting will not make them fit.
+    return absl::FailedPreconditionError(planned.status().message());
+  }
+  ASSIGN_OR_RETURN(state->plan, std::move(planned));
   const JobPlan& plan = state->plan;
   if (engine.local) {
     RETURN_IF_ERROR(
@@ -231,10 +246,12 @@ absl::StatusOr<StudyOutcome> AnalyzeClusters(
             .Request(spec.journal.parent_path(), {plan.estimate.disk_bytes})
             .status());
   }
+  const uint64_t central_bytes =
+      plan.central_bytes + kUnclusteredBytes * state->found.unclustered.size();
   ASSIGN_OR_RETURN(
       const std::unique_ptr<JobRun> run,
       JobRun::Start(engine, spec, journal,
-                    {plan.seconds(), plan.central_bytes, plan.small()}));
+                    {plan.seconds(), central_bytes, plan.small()}));
   run->on_small_workers = [&](uint64_t worker_bytes) {
     if (worker_bytes >= plan.worker_bytes) return absl::OkStatus();
     return absl::ResourceExhaustedError(
@@ -252,11 +269,39 @@ absl::StatusOr<StudyOutcome> AnalyzeClusters(
   return ClusterWalk(*run, state, *results).Run();
 }
 
+// The same, for a step that takes the progress from `begin` to `end`.
+StudySpec PartOfStudy(const StudySpec& spec, double begin, double end) {
+  StudySpec part = spec;
+  part.report = [&spec, begin, end](StudyProgress progress) {
+    progress.fraction = std::lerp(begin, end, progress.fraction);
+    spec.report(progress);
+  };
+  return part;
+}
+
+absl::StatusOr<StudyOutcome> RunSteps(Engine& engine, const StudySpec& spec,
+                                      const std::shared_ptr<Journal>& journal) {
+  if (!spec.options.find_clusters)
+    return AnalyzeClusters(engine, spec, {}, journal);
+  constexpr double kGroupingShare = 0.3;
+  ASSIGN_OR_RETURN(const StudyEstimate estimate,
+                   AdmitStudy(engine, *spec.documents, spec.options));
+  ASSIGN_OR_RETURN(
+      Grouping found,
+      RunGrouping(engine, PartOfStudy(spec, 0, kGroupingShare), journal));
+  ASSIGN_OR_RETURN(StudyOutcome outcome,
+                   AnalyzeClusters(engine, PartOfStudy(spec, kGroupingShare, 1),
+                                   std::move(found), journal));
+  outcome.estimate = estimate;
+  return outcome;
+}
+
 }  // namespace
 
 absl::StatusOr<StudyEstimate> AdmitStudy(const Engine& engine,
                                          const DocumentStore& documents,
                                          const AnalysisOptions& options) {
+  if (options.find_clusters) return AdmitGrouping(engine, documents, options);
   ASSIGN_OR_RETURN(const JobPlan plan,
                    JobPlan::Make(documents.clusters(), options, engine));
   return plan.estimate;
@@ -269,9 +314,7 @@ absl::StatusOr<StudyOutcome> RunStudy(Engine& engine, const StudySpec& spec) {
   const absl::Cleanup close = [&] { journal->Close(absl::CancelledError()); };
   StudyOutcome outcome;
   RETURN_IF_ERROR(RunStoppably(spec.stop, [&]() -> absl::Status {
-    ASSIGN_OR_RETURN(
-        outcome,
-        AnalyzeClusters(engine, spec, spec.documents->clusters(), journal));
+    ASSIGN_OR_RETURN(outcome, RunSteps(engine, spec, journal));
     return absl::OkStatus();
   }));
   return outcome;

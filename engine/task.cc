@@ -16,11 +16,12 @@
 
 namespace docdyn {
 
-extern const TaskKind kBatchTask, kTileTask;
+extern const TaskKind kBatchTask, kTileTask, kCountTask, kLinkTask;
 
 namespace {
 
-constexpr std::array kTaskKinds = {&kBatchTask, &kTileTask};
+constexpr std::array kTaskKinds = {&kBatchTask, &kTileTask, &kCountTask,
+                                   &kLinkTask};
 
 absl::Status Compute(const Assignment& assignment, OutputFn give) {
   std::vector<absl::string_view> blocks;

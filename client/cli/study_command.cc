@@ -1,5 +1,6 @@
 // `docdyn run` and `docdyn distances`.
 
+#include <cstdlib>
 #include <filesystem>
 #include <iostream>
 #include <memory>
@@ -16,6 +17,8 @@
 #include "client/local_study.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
+#include "core/grouping/clusters.h"
+#include "rpc/accepting.h"
 #include "rpc/time.h"
 
 namespace docdyn::cli {
@@ -24,6 +27,7 @@ namespace {
 constexpr char kRunExamples[] = R"(Examples:
   docdyn run articles.jsonl --out results
   docdyn run articles.csv --out results --methods paper
+  docdyn run scraped.jsonl --out results --find-clusters
   docdyn run drafts/ --out results --root draft-1
   docdyn run big.jsonl.gz --out results --coordinator 127.0.0.1:7460
 
@@ -141,6 +145,21 @@ void AddMethodFlags(CLI::App& parser, AnalysisOptions& options) {
   AddFitFlags(parser, options.fit);
 }
 
+void AddGroupingFlags(CLI::App& parser, AnalysisOptions& options) {
+  CLI::Option* find = parser.add_flag(
+      "--find-clusters", options.find_clusters,
+      "Group the documents into stories first, within any cluster given");
+  parser
+      .add_option("--granularity", options.granularity,
+                  "Find finer clusters, as with 2, or coarser, as with 0.5")
+      ->type_name("X")
+      ->capture_default_str()
+      ->check(Accepting([](const std::string& value) {
+        return CheckGranularity(std::strtod(value.c_str(), nullptr));
+      }))
+      ->needs(find);
+}
+
 Command AddStudyFlags(CLI::App& parser,
                       const std::shared_ptr<StudyFlags>& flags) {
   parser
@@ -185,6 +204,7 @@ Command AddRunCommand(CLI::App& app) {
       "run", "Order each cluster's documents, and score the methods");
   parser.footer(kRunExamples);
   AddDestinationFlags(parser, "The folder for the results", flags->out);
+  AddGroupingFlags(parser, flags->study.options);
   AddMethodFlags(parser, flags->study.options);
   return AddStudyFlags(parser, flags);
 }

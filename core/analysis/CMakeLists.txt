@@ -3,6 +3,7 @@ docdyn_library(analysis
           length.cc method.cc model.cc parents.cc prepare.cc root.cc stage.cc
           study_summary.cc study_summary_text.cc summarize.cc timeline.cc
           trace.cc tree.cc waves.cc
+          copying.cc unrelated.cc
   PUBLIC docdyn::base docdyn::distance docdyn::document docdyn::ordering
          docdyn::stats docdyn::text docdyn::tree
-  PRIVATE docdyn::lm docdyn::summary docdyn::trace)
+  PRIVATE docdyn::grouping docdyn::lm docdyn::summary docdyn::trace)

@@ -8,6 +8,7 @@
 // all follow from that; core/table/table_builder.h explains the calls. A number
 // that is not defined is NaN.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -257,6 +258,13 @@ struct ClusterResult {
                             : std::optional(std::invoke(figure, row));
       };
     };
+    const auto of_first = [](std::string DocumentResult::* field) {
+      return [field](const Row& row, const Row&) {
+        const auto first =
+            std::ranges::find(row.documents, 1U, &DocumentResult::position);
+        return first == row.documents.end() ? "" : *first.*field;
+      };
+    };
     table.Named("clusters", "Each cluster's size, dates, notes and any error");
     table.Stored("name", &Row::name);
     table.Stored("key", &Row::key);
@@ -275,6 +283,11 @@ struct ClusterResult {
     table.Shown("notes", &Row::JoinNotes, "What you should know, parted by |");
     table.Stored("error_code", &Row::error_code);
     table.Column("error", &Row::error, "Why it failed");
+    table.Shown("first_document", of_first(&DocumentResult::id),
+                "The first in the timeline");
+    table.Shown("first_source", of_first(&DocumentResult::source),
+                "Who published that");
+    table.Column("label", &Row::label, "Its key words, if it was found");
   }
 
   // Its other tables.
@@ -328,7 +341,8 @@ struct ClusterResult {
   std::string TreeFile(uint32_t method) const;
 
   std::string name;
-  std::string key;  // Names its files. Set only when it is written.
+  std::string key;    // Names its files. Set only when it is written.
+  std::string label;  // Likewise.
   std::string group;
   std::optional<uint32_t> root;
   double direction_confidence = kUndefined;

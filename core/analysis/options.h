@@ -20,6 +20,9 @@ struct AnalysisOptions {
   bool normalize = false;
   FitOptions fit;
   bool trace = false;  // Whether to follow facts and passages.
+  // Whether the clusters are found from the texts, within each that is given.
+  bool find_clusters = false;
+  double granularity = 1;  // Above 1 they are finer, and below it coarser.
 
   bool distances_only() const { return methods.empty(); }
   bool traces() const { return trace && !distances_only(); }

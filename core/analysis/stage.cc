@@ -12,13 +12,14 @@
 namespace docdyn {
 
 extern const Stage kTimelineStage, kParentsStage, kModelStage, kLengthStage,
-    kDistanceStage, kTreeStage, kEvaluationStage, kTraceStage;
+    kDistanceStage, kTreeStage, kEvaluationStage, kTraceStage, kUnrelatedStage;
 
 absl::Span<const Stage* const> Stages() {
   // The timeline chooses the root, which the methods need.
   static constexpr std::array kStages = {
-      &kTimelineStage, &kParentsStage, &kModelStage,      &kLengthStage,
-      &kDistanceStage, &kTreeStage,    &kEvaluationStage, &kTraceStage};
+      &kTimelineStage,   &kParentsStage,  &kModelStage,
+      &kLengthStage,     &kDistanceStage, &kTreeStage,
+      &kEvaluationStage, &kTraceStage,    &kUnrelatedStage};
   return kStages;
 }
 

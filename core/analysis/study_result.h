@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/analysis/corpus_tables.h"
 #include "core/analysis/method.h"
 #include "core/stats/bootstrap.h"
 
@@ -125,6 +126,8 @@ struct StudyResult {
     visit(&StudyResult::summary);
     visit(&StudyResult::groups);
     visit(&StudyResult::comparisons);
+    visit(&StudyResult::copying);
+    visit(&StudyResult::unclustered);
   }
 
   // The whole study, then each labelled group by name.
@@ -133,6 +136,8 @@ struct StudyResult {
   std::vector<MethodSummary> summary;
   std::vector<GroupMethodSummary> groups;     // By group.
   std::vector<MethodComparison> comparisons;  // Likewise.
+  std::vector<SourceCopying> copying;
+  std::vector<UnclusteredDocument> unclustered;
 };
 
 }  // namespace docdyn

@@ -72,6 +72,7 @@ void StudySummary::Add(const ClusterResult& result) {
                       result.CountSources(), result.SpanDays(),
                       result.evaluations});
   entries_.back().scores.resize(methods_.size());
+  copying_.Add(result);
 }
 
 StudyResult StudySummary::Summarize() const {
@@ -80,7 +81,7 @@ StudyResult StudySummary::Summarize() const {
     members[""].push_back(&entry);
     if (!entry.group.empty()) members[entry.group].push_back(&entry);
   }
-  StudyResult result;
+  StudyResult result = {.copying = copying_.Rows()};
   for (const auto& [group, entries] : members) {
     for (size_t i = 0; i < methods_.size(); ++i) {
       const MethodSummary row = {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/analysis/cluster_result.h"
+#include "core/analysis/copying.h"
 #include "core/analysis/method.h"
 #include "core/analysis/study_result.h"
 
@@ -44,6 +45,7 @@ class StudySummary {
   std::vector<Method> methods_;
   std::deque<Entry> entries_;
   size_t failed_ = 0;
+  CopyingTally copying_;
 };
 
 // Tables for a terminal; `result` is study.Summarize(). They are short unless

@@ -89,12 +89,13 @@ std::string SpanText(double days) {
   return absl::StrFormat("%.1f years", days / 365.25);
 }
 
-std::string Headline(const StudySummary& study) {
+std::string Headline(const StudySummary& study, size_t unclustered) {
   size_t documents = 0;
   for (const auto& entry : study.entries()) documents += entry.documents;
   return absl::StrCat(
       Counted(documents, "document"), " in ",
       Counted(study.entries().size(), "cluster"),
+      unclustered == 0 ? "" : absl::StrCat("; ", unclustered, " unclustered"),
       study.failed() == 0
           ? ""
           : absl::StrCat("; ", Counted(study.failed(), "cluster"), " failed"),
@@ -174,7 +175,7 @@ std::string ComparisonTable(const GroupSummary& group) {
 
 std::string FormatStudyTables(const StudySummary& study,
                               const StudyResult& result) {
-  std::vector<std::string> parts = {Headline(study)};
+  std::vector<std::string> parts = {Headline(study, result.unclustered.size())};
   if (study.methods().empty() || study.entries().empty()) return parts.front();
 
   const std::vector<GroupSummary> groups = result.ByGroup();

@@ -143,6 +143,11 @@ struct Gathering {
 
 }  // namespace
 
+absl::Status CheckGranularity(double granularity) {
+  if (granularity >= 0.1 && granularity <= 10) return absl::OkStatus();
+  return absl::InvalidArgumentError("the granularity must be from 0.1 to 10");
+}
+
 absl::StatusOr<std::vector<FoundCluster>> ChooseClusters(
     CorpusSketch corpus, std::vector<TextLink> links, double granularity,
     const ProgressFn& progress) {

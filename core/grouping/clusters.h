@@ -23,8 +23,8 @@
 
 namespace docdyn {
 
-inline constexpr double kMinGranularity = 0.1;
-inline constexpr double kMaxGranularity = 10;
+// INVALID_ARGUMENT unless it is from 0.1 to 10.
+absl::Status CheckGranularity(double granularity);
 
 struct FoundCluster {
   // Unique in its part. It is made from the words of the earliest text, so it

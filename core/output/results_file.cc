@@ -301,6 +301,8 @@ class ResultsFile::Impl {
     options.fit.power = header.fit_power;
     options.fit.seed = header.fit_seed;
     options.fit.effort = header.fit_effort;
+    options.find_clusters = header.granularity > 0;
+    if (options.find_clusters) options.granularity = header.granularity;
     ASSIGN_OR_RETURN(options.tokenizer, ParseTokenizer(header.tokenizer));
     ASSIGN_OR_RETURN(const auto methods,
                      ReadList<std::string>(file, layout::kMethods));

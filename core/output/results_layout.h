@@ -45,6 +45,7 @@ struct Header {
     visit("fit_seed", &Header::fit_seed);
     visit("fit_effort", &Header::fit_effort);
     visit("trace", &Header::trace);
+    visit("granularity", &Header::granularity);
   }
 
   std::string docdyn_version, input_digest;
@@ -55,6 +56,7 @@ struct Header {
   uint64_t fit_seed;
   double fit_effort;
   int8_t trace;
+  double granularity;  // Zero unless the clusters were found.
 };
 
 }  // namespace docdyn::layout

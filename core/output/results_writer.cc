@@ -41,7 +41,8 @@ absl::Status WriteHeader(hid_t file, const StudyInfo& info) {
       .fit_power = options.fit.power,
       .fit_seed = options.fit.seed,
       .fit_effort = options.fit.effort,
-      .trace = options.trace};
+      .trace = options.trace,
+      .granularity = options.find_clusters ? options.granularity : 0};
   absl::Status status =
       hdf5::WriteAttribute(file, layout::kFormatVersionAttribute,
                            Source::Of(&layout::kFormatVersion));

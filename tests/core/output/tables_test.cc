@@ -134,9 +134,10 @@ TEST_F(StudyTablesTest, ScoresHaveTheirFixedColumnsFirst) {
 TEST_F(StudyTablesTest, RecordsNotesFailuresSentencesAndTrees) {
   EXPECT_THAT(
       Rows("clusters.tsv"),
-      ElementsAre(StartsWith("cluster|group|documents|dated|sources|"),
-                  "'=a|train|4|3|1|2002-04-18|2002-04-21|3|d0||One. | Two.|",
-                  "b|||||||||||two roots"));
+      ElementsAre(
+          StartsWith("cluster|group|documents|dated|sources|"),
+          "'=a|train|4|3|1|2002-04-18|2002-04-21|3|d0||One. | Two.||d0||",
+          "b|||||||||||two roots|||"));
   EXPECT_EQ(Rows("sentences.tsv")[1], "'=a|d0|1|2|Second.");
   EXPECT_EQ(Rows("trees.tsv")[2],
             "'=a|tree-summ2|trees/_a.tree-summ2.nwk|0.5||2");
