@@ -24,8 +24,8 @@ namespace {
 StageCost TraceCost(const ClusterSize& size,
                     const AnalysisOptions& /*options*/) {
   constexpr double kSecondsPerWord = 500e-9;
-  constexpr uint64_t kWorkingBytesPerByte = 24;
-  constexpr uint64_t kResultBytesPerByte = 6;
+  constexpr uint64_t kWorkingBytesPerByte = 20;
+  constexpr uint64_t kResultBytesPerByte = 5;
   return {kSecondsPerWord * size.typical_words(),
           kWorkingBytesPerByte * size.text_bytes,
           kResultBytesPerByte * size.text_bytes};

@@ -69,14 +69,19 @@ double Importance(const ScoredSeries& series, absl::Span<const Value> values) {
   absl::flat_hash_set<std::string> distinct;
   double prominence = 0;
   size_t doubtful = 0;
+  size_t articles = 0;  // Such as "one" in "no one".
   for (const Mention& mention : series.mentions) {
     const Value& value = values[mention.value];
     distinct.insert(KeyOf(value));
     doubtful += value.doubtful;
-    prominence += (value.doubtful ? 0.1 : 1) / std::sqrt(3.0 + mention.place);
+    articles += value.doubtful && value.number <= 1;
+    // Any story has ages and spans of time, each of some other thing.
+    const double weight =
+        (value.doubtful ? 0.1 : 1) * (value.duration ? 0.3 : 1);
+    prominence += weight / std::sqrt(3.0 + mention.place);
   }
   const double count = series.mentions.size();
-  if (distinct.size() == 1 && 2 * doubtful > series.mentions.size()) return 0;
+  if (2 * (distinct.size() == 1 ? doubtful : articles) >= count) return 0;
   const double movement =
       distinct.size() == 1 ? 0.15 : 1.5 - 1.0 / distinct.size();
   const double emphasis = 1 + std::min(1.0, series.restatements / count) / 2;
@@ -177,10 +182,14 @@ absl::StatusOr<std::vector<Fact>> FindFacts(
                       series.values[first.value].begin);
   });
   std::vector<Fact> facts;
+  absl::flat_hash_set<std::string> labels;
   for (const RankedSeries& series : ranked) {
     if (series.importance <= 0) break;
     Fact fact = Describe(timeline, text, series);
-    if (!fact.label.empty()) facts.push_back(std::move(fact));
+    // Erratic series under one label are the items of lists, such as ages.
+    const bool is_item = !labels.insert(fact.label).second &&
+                         Coherence(series.mentions, series.values) < 0.4;
+    if (!fact.label.empty() && !is_item) facts.push_back(std::move(fact));
     if (facts.size() == kMostFacts) break;
   }
   return facts;

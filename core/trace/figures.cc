@@ -23,6 +23,8 @@ constexpr absl::string_view kRangeWords[] = {"to",   "à",  "a",  "bis", "tot",
 // After these, "5 to 7" is more often a change than a range.
 constexpr absl::string_view kFromWords[] = {"from", "de", "von", "da", "van",
                                             "från", "с",  "从",  "由"};
+constexpr absl::string_view kMillions[] = {"mln", "mn", "mio", "млн"};
+constexpr absl::string_view kBillions[] = {"bln", "bn", "mrd", "млрд"};
 constexpr absl::string_view kDateMarks[] = {"年", "月", "日", "时", "時",
                                             "년", "월", "일", "시"};
 constexpr absl::string_view kDashes[] = {"-", "‐", "‑", "–", "−", "~", "～"};
@@ -118,6 +120,7 @@ class FigureReader {
       figure.end = end;
       if (IsLabel(begin, end)) continue;
       figure.doubtful = IsDoubtful(figure);
+      figure.duration = language_.IsUnitOfTime(Word(end));
       TakeSigns(figure);
       figures.push_back(figure);
     }
@@ -173,6 +176,7 @@ class FigureReader {
     constexpr absl::string_view kGlue[] = {".", "/", "_", "=", "+"};
     return (begin == 0 && !Flows(end)) ||
            absl::c_linear_search(kGlue, GapBefore(begin)) ||
+           absl::EndsWith(GapBefore(begin), "#") ||
            (IsNumeral(end) && FollowsDash(end)) ||
            (IsNumeral(begin - 1) && FollowsDash(begin));
   }
@@ -187,9 +191,24 @@ class FigureReader {
         i > 1 && Flows(i) && terms_[i - 1].kind == TermKind::kCapitalised &&
         absl::ascii_islower(sentence_[terms_[i - 1].end - 1]) &&
         numbered_[terms_[i - 1].word] > 0;
+    const absl::string_view after = GapBefore(i + 1);
     const bool is_item =
-        Word(i).size() == 1 && absl::StartsWith(GapBefore(i + 1), ")");
+        Word(i).size() == 1 && (absl::StartsWith(after, ")") ||
+                                (!Flows(i) && absl::StartsWith(after, ".")));
     return IsYear(i) || like_code || is_named || is_item;
+  }
+
+  // What the term at `i` multiplies the number before it by.
+  double Scale(size_t i) const {
+    if (!Flows(i) || IsNumeral(i)) return 1;
+    if (IsScale(Number(i).value_or(0))) return *Number(i);
+    if (absl::c_linear_search(kBillions, Word(i))) return 1e9;
+    // Millions in "$5m", but metres in "5m".
+    const bool is_money = i >= 2 && terms_[i - 2].kind == TermKind::kSign;
+    return absl::c_linear_search(kMillions, Word(i)) ||
+                   (is_money && Word(i) == "m")
+               ? 1e6
+               : 1;
   }
 
   // Reads the number at `i`, which moves past it.
@@ -204,9 +223,8 @@ class FigureReader {
         amount += *Number(i++);
       }
     }
-    while (amount < kLargest && Flows(i) && !IsNumeral(i) &&
-           IsScale(Number(i).value_or(0))) {
-      amount = std::round(amount * *Number(i++));
+    while (amount < kLargest && Scale(i) > 1) {
+      amount = std::round(amount * Scale(i++));
     }
     return amount;
   }
@@ -247,12 +265,12 @@ class FigureReader {
     if (!Number(begin) || !(worded || FollowsDash(begin))) return;
     size_t next = begin;
     const double high = TakeAmount(next);
-    // In "2 to 3 million" the scale serves both.
-    const double scale = Number(next - 1).value_or(0);
-    const bool shares_scale = next > begin + 1 && !IsNumeral(next - 1) &&
-                              IsScale(scale) && *figure.number * scale < high;
     if (high <= *figure.number) return;
-    if (shares_scale) figure.number = std::round(*figure.number * scale);
+    // In "2 to 3 million" the scale serves both.
+    const double scale = next > begin + 1 ? Scale(next - 1) : 1;
+    if (scale > 1 && *figure.number * scale < high) {
+      figure.number = std::round(*figure.number * scale);
+    }
     figure.high = high;
     figure.alternatives = alternatives;
     end = next;

@@ -22,6 +22,7 @@ struct Value {
   bool alternatives = false;     // Such as "three or four".
   // It may be no quantity at all: a year, a code, or "one" as an article.
   bool doubtful = false;
+  bool duration = false;  // Or an age.
 };
 
 // One document's use of a value.

@@ -13,7 +13,7 @@ namespace docdyn::tracing {
 namespace {
 
 // The terms around `value` that a label may show: those of its own clause, or
-// of the one before if the value opens its own.
+// of the one before if the value opens its own; and three, if it can.
 std::pair<size_t, size_t> LabelWindow(absl::Span<const Term> terms,
                                       const Value& value) {
   constexpr size_t kMostBefore = 6;
@@ -36,6 +36,11 @@ std::pair<size_t, size_t> LabelWindow(absl::Span<const Term> terms,
          !terms[end].after_pause) {
     ++end;
   }
+  const auto is_short = [&] {
+    return end - value.end + value.begin - begin < 3;
+  };
+  while (is_short() && begin > 0 && is_word(begin - 1)) --begin;
+  while (is_short() && end < terms.size() && is_word(end)) ++end;
   return {begin, end};
 }
 

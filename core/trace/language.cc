@@ -9,11 +9,15 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <iterator>
 #include <memory>
 #include <mutex>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -168,7 +172,16 @@ const Language& Language::Of(const ClusterText& text) {
 Language::Language(const char* locale) {
   for (const std::string& month : WordsAt(locale, kMonthNames)) {
     if (month.size() < 3) continue;
-    months_.insert({month, month.substr(0, 3), month.substr(0, 4)});
+    months_.insert(month);
+    // Such as "Sep" and "Sept".
+    if (month.size() > 4 &&
+        std::all_of(&month[0], &month[4], absl::ascii_isalpha)) {
+      months_.insert({month.substr(0, 3), month.substr(0, 4)});
+    }
+  }
+  for (const char* unit : {"year", "month", "week", "day", "hour", "minute"}) {
+    std::ranges::move(WordsAt(locale, absl::StrCat("fields/", unit, "/dn")),
+                      std::back_inserter(units_of_time_));
   }
   for (const std::string& word : WordsAt(locale, kAndPattern)) {
     ands_.insert(word);
@@ -180,6 +193,12 @@ Language::Language(const char* locale) {
       symbols.getSymbol(icu::DecimalFormatSymbols::kDecimalSeparatorSymbol) ==
       u",";
   LearnNumbers(locale);
+}
+
+bool Language::IsUnitOfTime(absl::string_view word) const {
+  return std::ranges::any_of(units_of_time_, [&](const std::string& unit) {
+    return absl::StartsWith(word, unit) && word.size() <= unit.size() + 2;
+  });
 }
 
 // ICU's own parser takes tens of microseconds a word, so it only spells the

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
@@ -27,6 +28,8 @@ class Language {
   // The value of a word that is wholly a number, even a compound one.
   std::optional<double> NumberOf(absl::string_view word) const;
   bool IsMonth(absl::string_view word) const { return months_.contains(word); }
+  // Such as "hours" or "year".
+  bool IsUnitOfTime(absl::string_view word) const;
   bool IsAnd(absl::string_view word) const { return ands_.contains(word); }
   bool IsOr(absl::string_view word) const { return ors_.contains(word); }
   bool has_decimal_comma() const { return has_decimal_comma_; }
@@ -38,6 +41,7 @@ class Language {
   absl::flat_hash_map<std::string, double> number_parts_;
   absl::flat_hash_set<std::string> number_starts_;  // Prefixes of those.
   absl::flat_hash_set<std::string> months_;
+  std::vector<std::string> units_of_time_;
   absl::flat_hash_set<std::string> ands_;
   absl::flat_hash_set<std::string> ors_;
   bool has_decimal_comma_ = false;

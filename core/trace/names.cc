@@ -167,13 +167,15 @@ std::vector<ScoredSeries> FindNameSeries(const ClusterText& text,
     if (series.size() >= 2) found.push_back({series, 1.0 * series.size()});
   };
   for (Series& series : by_lead.groups()) {
-    // A document that also gives the plain name has no doubt of it.
     const auto is_doubt = [&](const Mention& mention) {
       return names[mention.value].alternatives;
     };
+    // A document that also gives the plain name has no doubt of it.
     const auto same =
         std::ranges::adjacent_find(series, {}, &Mention::document);
-    if (same == series.end() && !absl::c_all_of(series, is_doubt)) keep(series);
+    // Alternatives that most documents give are a list, as in "Linux or BSD".
+    const size_t doubts = absl::c_count_if(series, is_doubt);
+    if (same == series.end() && 2 * doubts <= series.size()) keep(series);
   }
   for (Series& series : by_frame.groups()) {
     if (series.size() > 3 && IsSuccession(text, names, series) &&

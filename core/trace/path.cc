@@ -91,6 +91,15 @@ std::pair<std::vector<size_t>, double> BestPath(
   return {path, path.empty() ? 0 : totals[best]};
 }
 
+// The medians of a path.
+struct Usual {
+  float level = 0;
+  float likeness = 0;
+};
+
+// No figure is so far from the usual level: a factor of about 100,000.
+constexpr float kFurthest = 11.5F;
+
 float MedianOn(absl::Span<const Candidate> candidates,
                absl::Span<const size_t> path, float Candidate::* field) {
   std::vector<float> values;
@@ -103,10 +112,7 @@ float MedianOn(absl::Span<const Candidate> candidates,
 // stretch between two jumps in value must be worded much as the rest is, and
 // the more so the further its values are from theirs.
 std::vector<size_t> WithoutStrays(absl::Span<const Candidate> candidates,
-                                  absl::Span<const size_t> path,
-                                  float usual_likeness) {
-  constexpr float kFurthest = 13;  // A factor of about half a million.
-  const float usual_level = MedianOn(candidates, path, &Candidate::level);
+                                  absl::Span<const size_t> path, Usual usual) {
   std::vector<size_t> kept;
   for (size_t begin = 0, end = 0; begin < path.size(); begin = end) {
     float likeness = 0;
@@ -114,12 +120,12 @@ std::vector<size_t> WithoutStrays(absl::Span<const Candidate> candidates,
     do {
       const Candidate& member = candidates[path[end++]];
       likeness += member.likeness;
-      distance = std::min(distance, std::abs(member.level - usual_level));
+      distance = std::min(distance, std::abs(member.level - usual.level));
     } while (end < path.size() && StepEvidence(candidates[path[end - 1]],
                                                candidates[path[end]]) > 0.5F);
     const float least = std::min(1.0F, 0.65F + 0.05F * distance);
     if (distance < kFurthest &&
-        likeness / (end - begin) >= least * usual_likeness) {
+        likeness / (end - begin) >= least * usual.likeness) {
       kept.insert(kept.end(), path.begin() + begin, path.begin() + end);
     }
   }
@@ -127,10 +133,9 @@ std::vector<size_t> WithoutStrays(absl::Span<const Candidate> candidates,
 }
 
 // The mentions on `path`; and from each document that it skips, one worded as
-// they are, however far its value is from theirs.
+// they are, though its value jumps.
 std::vector<uint32_t> WithOutliers(absl::Span<const Candidate> candidates,
-                                   absl::Span<const size_t> path,
-                                   float usual_likeness) {
+                                   absl::Span<const size_t> path, Usual usual) {
   std::vector<uint32_t> mentions;
   for (size_t begin = 0, end = 0; begin < candidates.size(); begin = end) {
     while (end < candidates.size() &&
@@ -140,8 +145,9 @@ std::vector<uint32_t> WithOutliers(absl::Span<const Candidate> candidates,
     if (!path.empty() && path[0] < end) {
       mentions.push_back(candidates[path[0]].mention);
       path.remove_prefix(1);
-    } else if (candidates[begin].likeness >=
-               std::max(0.5F, 0.9F * usual_likeness)) {
+    } else if (std::abs(candidates[begin].level - usual.level) < kFurthest &&
+               candidates[begin].likeness >=
+                   std::max(0.5F, 0.9F * usual.likeness)) {
       mentions.push_back(candidates[begin].mention);
     }
   }
@@ -161,7 +167,8 @@ Path ChoosePath(absl::Span<Candidate> candidates, Profile& scratch) {
   }
   const auto [path, evidence] = BestPath(kept, scratch);
   if (path.size() < 2) return {};
-  const float usual = MedianOn(kept, path, &Candidate::likeness);
+  const Usual usual = {MedianOn(kept, path, &Candidate::level),
+                       MedianOn(kept, path, &Candidate::likeness)};
   return {WithOutliers(kept, WithoutStrays(kept, path, usual), usual),
           evidence};
 }

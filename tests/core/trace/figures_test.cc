@@ -34,6 +34,11 @@ TEST(Figures, ReadsDigitsInTheirUsualForms) {
                   "$1.2 million=1200000", "-3.5%=-3.5", "25th=25", "2½=2.5"));
 }
 
+TEST(Figures, ReadsShortenedScales) {
+  EXPECT_THAT(Figures("It cost £1.7m or so, and 3 bn in all, to dig 60m."),
+              ElementsAre("£1.7m=1700000", "3 bn=3000000000", "60m=60"));
+}
+
 TEST(Figures, ReadsRangesButNotChanges) {
   EXPECT_THAT(
       Figures("It is 0 to 1/4 now, 10-20 in all, 2 to 3 million in cash and "
