@@ -2,6 +2,7 @@
 
 #include "core/trace/trace.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -45,6 +46,10 @@ void MarkDoubtfulPlaces(const StageContext& cluster,
     const DocumentResult& document = result.documents[order[i]];
     if (!document.time) {
       timeline[i].guessed = cluster.marked_root != order[i];
+      const uint32_t earliest =
+          document.position_low.value_or(document.position);
+      timeline[i].may_precede =
+          document.position - std::min(earliest, document.position);
       continue;
     }
     if (!last_dated || !document.time->Overlaps(*time_at(*last_dated))) {
