@@ -119,6 +119,7 @@ std::vector<Source> Nominator::CountVotes() {
   elect(popular, winners.size(), &Ballot::rare_votes);
   for (size_t i = 0; i < winners.size(); ++i) {
     winners[i].text = nominees_[i];
+    winners[i].shared = ballots_[nominees_[i]].votes;
     winners[i].inherited = ballots_[nominees_[i]].inherited;
   }
   for (const uint32_t text : nominees_) ballots_[text] = {};

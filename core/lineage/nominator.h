@@ -25,8 +25,9 @@ class Nominator {
   // phrases that occur only once, which are most, out of the index.
   void Preview(TokenSpan words);
 
-  // Returns the text's origins, with the nominees from the likeliest, but
-  // without their `shared` and `credit`. Sets one of `counts` for each phrase.
+  // Returns the text's origins, with the nominees as sources. Their `shared`
+  // counts only the phrases that voted for them, and they have no `credit`.
+  // Sets one of `counts` for each phrase.
   Origins Add(uint32_t text, TokenSpan words, HolderCount* counts);
 
  private:

@@ -13,12 +13,12 @@
 namespace docdyn::lineage {
 namespace {
 
-// The comparing stops if none of the likeliest few nominees is a source.
-constexpr size_t kPatience = 3;
 // A source shares this much of the shorter text's phrases, and this much of
 // what the best source shares.
 constexpr double kLeastShare = 0.1;
 constexpr double kLeastShareOfBest = 0.5;
+// Nominees are worth comparing only if one has the votes of this share.
+constexpr double kLeastShareOfVotes = 0.05;
 
 // The phrases that one text may have taken from others, to look theirs up in.
 class BorrowedPhrases {
@@ -29,6 +29,7 @@ class BorrowedPhrases {
     const int bits = std::bit_width(borrowed) + 2;
     shift_ = 64 - bits;
     slots_.assign(size_t{1} << bits, {});
+    hints_.assign(slots_.size(), 0);
     credits_.assign(PhraseCount(text), 0);
     for (uint32_t place = 0; place < credits_.size(); ++place) {
       if (counts[place] == 0) continue;
@@ -36,6 +37,7 @@ class BorrowedPhrases {
       Slot& slot = Find(phrase);
       if (counts[place] != kRepeated) {
         slot = {CheckOf(phrase), place};
+        hints_[phrase >> shift_] |= HintOf(phrase);
         credits_[place] = 1.0F / counts[place];
       } else if (slot.place != kNowhere) {
         credits_[place] = credits_[slot.place];
@@ -48,7 +50,9 @@ class BorrowedPhrases {
     uint32_t shared = 0;
     double credit = 0;
     for (size_t at = 0; at < PhraseCount(words); ++at) {
-      size_t own = Find(PhraseAt(words, at)).place;
+      const Phrase phrase = PhraseAt(words, at);
+      if ((hints_[phrase >> shift_] & HintOf(phrase)) == 0) continue;
+      size_t own = Find(phrase).place;
       if (own == kNowhere) continue;
       // While the words agree, the next phrase needs no looking up.
       for (;; ++at, ++own) {
@@ -75,6 +79,8 @@ class BorrowedPhrases {
 
   static uint32_t CheckOf(Phrase phrase) { return phrase >> 12; }
 
+  static uint8_t HintOf(Phrase phrase) { return 1 << (phrase >> 32 & 7); }
+
   Slot& Find(Phrase phrase) {
     size_t at = phrase >> shift_;
     while (slots_[at].place != kNowhere &&
@@ -87,6 +93,9 @@ class BorrowedPhrases {
   TokenSpan text_;
   int shift_ = 0;
   std::vector<Slot> slots_;
+  // For each slot, a bit for each phrase whose search starts there. Most
+  // phrases that are absent are turned away by this alone.
+  std::vector<uint8_t> hints_;
   std::vector<float> credits_;  // By place.
 };
 
@@ -139,19 +148,25 @@ class SourceFinder {
   // Compares the text with its nominees, and keeps those that are sources.
   void Verify(size_t text, BorrowedPhrases& borrowed) {
     Origins& origins = origins_[text];
-    if (origins.sources.empty()) return;
+    const auto share = [&](const Source& source) {
+      return static_cast<double>(source.shared) /
+             std::min(origins.phrases, origins_[source.text].phrases);
+    };
+    if (std::ranges::all_of(origins.sources, [&](const Source& nominee) {
+          return share(nominee) < kLeastShareOfVotes;
+        })) {
+      origins.sources = std::vector<Source>();
+      return;
+    }
     const uint32_t most_shared = origins.phrases - origins.introduced;
     borrowed.Reset(texts_[text], CountsOf(text), most_shared);
     uint32_t best = 0;
-    size_t tried = 0;
     for (Source& source : origins.sources) {
-      if (++tried > kPatience && best == 0) break;
       const uint32_t phrases = origins_[source.text].phrases;
-      const double least = kLeastShare * std::min(origins.phrases, phrases);
-      if (most_shared < least) continue;
+      if (phrases <= kLeastShareOfBest * best) continue;
       borrowed.Compare(texts_[source.text], CountsOf(source.text), source);
       source.shared = std::min({source.shared, most_shared, phrases});
-      if (source.shared < least) source.shared = 0;
+      if (share(source) < kLeastShare) source.shared = 0;
       best = std::max(best, source.shared);
     }
     std::erase_if(origins.sources, [&](const Source& source) {
