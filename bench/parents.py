@@ -20,9 +20,7 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Vector = NDArray[np.float64]
 Verdict = dict[str, Any]  # A line that link_evidence prints.
 # Rows of features, of which one is right; and how much the example counts.
 Example = tuple[list[list[float]], int, float]
@@ -131,7 +129,9 @@ def order_blindly(docdyn: Path, clusters: Sequence[Cluster]) -> list[Cluster]:
         source.write_text("".join(json.dumps(row) + "\n" for row in rows))
         subprocess.run([docdyn, "run", source, "--out", out, "--methods", "walk"], capture_output=True, check=True)
         with (out / "timeline.tsv").open(encoding="utf-8", newline="") as lines:
-            positions = {(row["cluster"], row["id"]): int(row["position"]) for row in csv.DictReader(lines, delimiter="\t")}
+            positions = {
+                (row["cluster"], row["id"]): int(row["position"]) for row in csv.DictReader(lines, delimiter="\t")
+            }
     return [sorted(cluster, key=lambda d: positions[d.cluster, d.id]) for cluster in clusters]
 
 
@@ -193,7 +193,7 @@ def fit(examples: Sequence[Example], penalty: float) -> list[float]:
         rows[i, : len(features)], padding[i, : len(features)] = features, 0
     right = rows[np.arange(len(rows)), [e[1] for e in examples]]
     counts = np.array([e[2] for e in examples]) / sum(e[2] for e in examples)
-    weights: Vector = np.zeros(rows.shape[2])
+    weights = np.zeros(rows.shape[2])
     for _ in range(12):
         scores = rows @ weights + padding
         shares = np.exp(scores - scores.max(axis=1, keepdims=True))
@@ -291,7 +291,15 @@ def print_tables(results: Results) -> None:
         confidences = [outcome.verdict["confidence"] for outcome in outcomes]
         sure = [outcome.right() for outcome in outcomes if outcome.verdict["confidence"] >= 0.9]
         right, dates = percent(map(Outcome.right, outcomes)), "all" if trial.dated else "none"
-        print_row(trial.kind, trial.form, dates, right, percent(confidences), percent(c >= 0.9 for c in confidences), percent(sure))
+        print_row(
+            trial.kind,
+            trial.form,
+            dates,
+            right,
+            percent(confidences),
+            percent(c >= 0.9 for c in confidences),
+            percent(sure),
+        )
 
     print()
     print_row("Given", "Confidence from", "Links", "Mean confidence", "Right", "The recorded parent")
@@ -312,7 +320,12 @@ def print_tables(results: Results) -> None:
             others = [outcome for outcome in outcomes if outcome is not firsts[outcome.document.cluster]]
             own = [outcome.in_own_cluster(outcome.verdict["parent"]) for outcome in others]
             wrong = (o.verdict["parent"] is not None and not kept for o, kept in zip(others, own, strict=True))
-            print_row(trial.kind, percent(o.verdict["parent"] is not None for o in firsts.values()), percent(own), percent(wrong))
+            print_row(
+                trial.kind,
+                percent(o.verdict["parent"] is not None for o in firsts.values()),
+                percent(own),
+                percent(wrong),
+            )
 
 
 def main() -> None:
