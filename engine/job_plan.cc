@@ -178,6 +178,8 @@ absl::StatusOr<JobPlan> JobPlan::Make(
     task_bytes = std::max(task_bytes, cluster.sharded ? cluster.tile_bytes()
                                                       : cluster.whole_bytes());
     if (cluster.sharded) {
+      if (cost.shared_bytes <= plan.worker_bytes)
+        task_bytes = std::max(task_bytes, cost.shared_bytes);
       ++sharded;
       estimate.central_seconds += cost.other_seconds;
       prepared_bytes = std::max(prepared_bytes, cost.prepared_bytes);

@@ -108,6 +108,7 @@ v1::Options ToProto(const AnalysisOptions& options) {
   message.set_effort(options.fit.effort);
   message.set_find_clusters(options.find_clusters);
   if (options.find_clusters) message.set_granularity(options.granularity);
+  message.set_support(options.support);
   return message;
 }
 
@@ -136,6 +137,16 @@ absl::StatusOr<AnalysisOptions> FromProto(const v1::Options& options) {
     }
     parsed.granularity = options.granularity();
     RETURN_IF_ERROR(CheckGranularity(parsed.granularity));
+  }
+  parsed.support = options.support();
+  if (parsed.support > AnalysisOptions::kMostSupport) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "support is at most ", AnalysisOptions::kMostSupport, " resamplings"));
+  }
+  if (parsed.support > 0 && !parsed.fits_trees()) {
+    return absl::InvalidArgumentError(
+        "support is of a tree's branches, so the methods must include tree or "
+        "tree-summN");
   }
   return parsed;
 }

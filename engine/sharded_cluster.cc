@@ -1,7 +1,9 @@
 #include "engine/sharded_cluster.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <memory>
 #include <string>
 #include <utility>
@@ -15,6 +17,7 @@
 #include "core/base/status_macros.h"
 #include "core/base/stop.h"
 #include "core/distance/tile_computer.h"
+#include "engine/replicate_work.h"
 #include "engine/task.h"
 
 namespace docdyn {
@@ -52,14 +55,17 @@ ShardedCluster::ShardedCluster(std::shared_ptr<const RunState> state,
 
 std::vector<Work> ShardedCluster::Tasks() const {
   std::vector<Work> tasks;
-  double seconds = 1e-9;
   for (size_t matrix = 0; matrix < shardings_.size(); ++matrix) {
     for (size_t tile = 0; tile < shardings_[matrix].plan.tiles().size();
          ++tile) {
-      seconds += tasks.emplace_back(TileTask(matrix, tile)).traits.seconds;
+      tasks.push_back(TileTask(matrix, tile));
     }
   }
-  // The job's plan had only sizes to go by, so tiles are scaled to add up to
+  std::ranges::move(ReplicateTasks(state_, index_, prepared_),
+                    std::back_inserter(tasks));
+  double seconds = 1e-9;
+  for (const Work& task : tasks) seconds += task.traits.seconds;
+  // The job's plan had only sizes to go by, so tasks are scaled to add up to
   // its estimate.
   const double scale =
       state_->plan.clusters[index_].cost.distance_seconds / seconds;
@@ -110,7 +116,7 @@ absl::StatusOr<ClusterResult> ShardedCluster::Analyze(
                          shardings_[matrix].plan.Assemble(ReaderOf(matrix)));
         return std::make_shared<const DistanceMatrix>(std::move(whole));
       },
-      progress);
+      progress, ReplicateReader(*state_, index_, prepared_));
 }
 
 std::vector<NamedMatrix> ShardedCluster::Matrices() const {

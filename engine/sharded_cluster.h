@@ -17,8 +17,8 @@
 
 namespace docdyn {
 
-// A large cluster: workers put its tiles in the journal, and the rest is
-// computed here. It is always owned by a shared_ptr.
+// A large cluster: workers put its tiles and replicates in the journal, and the
+// rest is computed here. It is always owned by a shared_ptr.
 class ShardedCluster : public std::enable_shared_from_this<ShardedCluster> {
  public:
   // `index` is the cluster's place in the plan.

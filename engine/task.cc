@@ -16,12 +16,13 @@
 
 namespace docdyn {
 
-extern const TaskKind kBatchTask, kTileTask, kCountTask, kLinkTask;
+extern const TaskKind kBatchTask, kTileTask, kCountTask, kLinkTask,
+    kReplicateTask;
 
 namespace {
 
 constexpr std::array kTaskKinds = {&kBatchTask, &kTileTask, &kCountTask,
-                                   &kLinkTask};
+                                   &kLinkTask, &kReplicateTask};
 
 absl::Status Compute(const Assignment& assignment, OutputFn give) {
   std::vector<absl::string_view> blocks;

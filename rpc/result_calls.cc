@@ -66,6 +66,7 @@ absl::Status SendArrays(const Tree& tree, const v1::Tree& header,
     copy(tree.parent, message.mutable_parents());
     copy(tree.length, message.mutable_lengths());
     copy(tree.document, message.mutable_documents());
+    if (!tree.support.empty()) copy(tree.support, message.mutable_supports());
     RETURN_IF_ERROR(send(message));
   }
   return absl::OkStatus();

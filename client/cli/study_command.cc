@@ -143,6 +143,12 @@ void AddMethodFlags(CLI::App& parser, AnalysisOptions& options) {
   parser.add_flag("--trace", options.trace,
                   "Follow facts and passages through each timeline");
   AddFitFlags(parser, options.fit);
+  parser
+      .add_option("--support", options.support,
+                  "Put a support value on each branch of the trees, from N "
+                  "resamplings of the texts, such as 100")
+      ->type_name("N")
+      ->check(CLI::Range(0U, AnalysisOptions::kMostSupport).description(""));
 }
 
 void AddGroupingFlags(CLI::App& parser, AnalysisOptions& options) {

@@ -28,7 +28,9 @@ absl::Status RunStages(StageContext& context, const ProgressFn& progress) {
   double total = 1e-9;
   for (const Stage* stage : Stages()) {
     if (!stage->RunsWith(context.options)) continue;
-    stages.emplace_back(stage, stage->CostOf(size, context.options).seconds);
+    const StageCost cost = stage->CostOf(size, context.options);
+    stages.emplace_back(
+        stage, cost.seconds + (context.replicates ? 0 : cost.shared_seconds));
     total += stages.back().second;
   }
   double done = 0;
@@ -44,7 +46,8 @@ absl::Status RunStages(StageContext& context, const ProgressFn& progress) {
 }  // namespace
 
 absl::StatusOr<ClusterResult> PreparedCluster::Analyze(
-    MatrixFn matrix, const ProgressFn& progress) const {
+    MatrixFn matrix, const ProgressFn& progress,
+    StageContext::ReplicateFn replicates) const {
   const auto index_of = [this](int sentences) -> size_t {
     return std::ranges::find(text_sets_, sentences, &TextSet::sentences) -
            text_sets_.begin();
@@ -70,6 +73,7 @@ absl::StatusOr<ClusterResult> PreparedCluster::Analyze(
         }
         return last;
       },
+      .replicates = std::move(replicates),
       .result = result};
   RETURN_IF_ERROR(RunStages(context, progress));
   return result;

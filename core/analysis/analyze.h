@@ -53,8 +53,9 @@ class PreparedCluster {
   absl::Span<const TextSet> text_sets() const;
 
   // Runs the stages on AvailableThreads(), holding one matrix at a time.
-  absl::StatusOr<ClusterResult> Analyze(MatrixFn matrix,
-                                        const ProgressFn& progress) const;
+  absl::StatusOr<ClusterResult> Analyze(
+      MatrixFn matrix, const ProgressFn& progress,
+      StageContext::ReplicateFn replicates = nullptr) const;
 
   // The trigram model of one of the result's documents, as an ARPA file.
   absl::StatusOr<std::string> ModelArpa(uint32_t document) const;

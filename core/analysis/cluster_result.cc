@@ -1,6 +1,7 @@
 #include "core/analysis/cluster_result.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -130,7 +131,10 @@ Tree ClusterResult::TreeOf(uint32_t method) const {
   Tree tree;
   for (const TreeNode& node : RowsWith(nodes, &TreeNode::method, method)) {
     tree.Add(node.parent, node.length, node.document);
+    tree.support.push_back(node.support);
   }
+  const auto undefined = [](double support) { return std::isnan(support); };
+  if (std::ranges::all_of(tree.support, undefined)) tree.support.clear();
   return tree;
 }
 

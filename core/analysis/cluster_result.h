@@ -89,6 +89,11 @@ struct DocumentResult {
     table.Column("perplexity", &Row::perplexity,
                  "Under the root's trigram model");
     table.Column("source", &Row::source, "Who published it");
+    table.Column("parent_confidence", &Row::parent_confidence,
+                 "The probability that it was made from its parent");
+    table.Column(
+        "relation", &Row::relation,
+        "What it is of its parent: copy, revision, excerpt or rewrite");
     table.EndWithExtraFields();
   }
 
@@ -118,6 +123,8 @@ struct DocumentResult {
   std::optional<uint32_t> position_high;
   std::optional<uint32_t> parent;
   uint32_t parent_distance = 0;
+  double parent_confidence = kUndefined;
+  std::string relation;
   bool date_contradicted = false;
   bool fragment = false;
   double perplexity = kUndefined;
@@ -238,12 +245,14 @@ struct TreeNode {
     table.Stored("parent", &TreeNode::parent);
     table.Stored("length", &TreeNode::length);
     table.Stored("document", &TreeNode::document);
+    table.Stored("support", &TreeNode::support);
   }
 
   uint32_t method = 0;
   int32_t parent = Tree::kNone;
   double length = 0;
   int32_t document = Tree::kNone;
+  double support = kUndefined;
 };
 
 // Itself the one row of the table of clusters. In its tables, a document is an

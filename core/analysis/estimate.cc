@@ -69,6 +69,8 @@ ClusterCost EstimateCost(const ClusterSize& size,
     if (stage->reads_distances) matrix_held = one_matrix;
     const StageCost own = stage->CostOf(size, options);
     cost.other_seconds += own.seconds;
+    cost.distance_seconds += own.shared_seconds;
+    cost.shared_bytes = std::max(cost.shared_bytes, own.shared_bytes);
     cost.result_bytes += own.result_bytes;
     cost.analysis_bytes =
         std::max(cost.analysis_bytes, matrix_held + own.working_bytes);

@@ -2,6 +2,7 @@
 #define DOCDYN_CORE_ANALYSIS_OPTIONS_H_
 
 #include <algorithm>
+#include <cstdint>
 #include <vector>
 
 #include "core/analysis/method.h"
@@ -23,6 +24,9 @@ struct AnalysisOptions {
   // Whether the clusters are found from the texts, within each that is given.
   bool find_clusters = false;
   double granularity = 1;  // Above 1 they are finer, and below it coarser.
+  // How many resamplings measure the support of each tree's branches.
+  uint32_t support = 0;
+  static constexpr uint32_t kMostSupport = 10'000;
 
   bool distances_only() const { return methods.empty(); }
   bool traces() const { return trace && !distances_only(); }

@@ -1,42 +1,48 @@
 // Who copied whom, once the timeline is known.
 
+#include "core/lineage/parents.h"
+
 #include <cstddef>
-#include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/status/status.h"
-#include "absl/time/time.h"
 #include "core/analysis/stage.h"
 #include "core/base/status_macros.h"
-#include "core/ordering/lineage.h"
 
 namespace docdyn {
 namespace {
 
-absl::Status LinkParents(StageContext& cluster,
-                         const ProgressFn& /*progress*/) {
+StageCost ParentsCost(const ClusterSize& size,
+                      const AnalysisOptions& /*options*/) {
+  return {EstimateParentsSeconds(size.documents, size.typical_words()),
+          EstimateParentsBytes(size.documents, size.most_words())};
+}
+
+absl::Status LinkParents(StageContext& cluster, const ProgressFn& progress) {
   ClusterResult& result = cluster.result;
-  if (!result.root) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const auto distances, cluster.distances(0));
-  std::vector<Placement> timeline(result.size());
-  std::vector<std::optional<absl::Time>> times(result.size());
+  if (result.documents.front().position == 0) return absl::OkStatus();
+  std::vector<Appearance> appearances(result.size());
   for (size_t i = 0; i < result.size(); ++i) {
-    timeline[i].position = result.documents[i].position;
-    if (const auto& time = result.documents[i].time) times[i] = time->start;
+    const DocumentResult& document = result.documents[i];
+    appearances[i] = {document.position, document.time, result.root == i};
   }
-  const auto parents =
-      FindParents(cluster.tokens, *distances, timeline, times, *result.root);
+  ASSIGN_OR_RETURN(const auto parents,
+                   FindParents(cluster.tokens, appearances, progress));
   for (size_t i = 0; i < parents.size(); ++i) {
     if (!parents[i]) continue;
-    result.documents[i].parent = parents[i]->index;
-    result.documents[i].parent_distance = parents[i]->distance;
+    DocumentResult& document = result.documents[i];
+    document.parent = parents[i]->index;
+    document.parent_distance = parents[i]->distance;
+    document.parent_confidence = parents[i]->confidence;
+    document.relation = std::string(RelationName(parents[i]->relation));
   }
   return absl::OkStatus();
 }
 
 }  // namespace
 
-extern const Stage kParentsStage = {.wanted = NeedsDistances,
-                                    .run = LinkParents};
+extern const Stage kParentsStage = {
+    .wanted = Always, .cost = ParentsCost, .run = LinkParents};
 
 }  // namespace docdyn

@@ -12,14 +12,15 @@
 namespace docdyn {
 
 extern const Stage kTimelineStage, kParentsStage, kModelStage, kLengthStage,
-    kDistanceStage, kTreeStage, kEvaluationStage, kTraceStage, kUnrelatedStage;
+    kDistanceStage, kTreeStage, kSupportStage, kEvaluationStage, kTraceStage,
+    kUnrelatedStage;
 
 absl::Span<const Stage* const> Stages() {
   // The timeline chooses the root, which the methods need.
   static constexpr std::array kStages = {
-      &kTimelineStage,   &kParentsStage,  &kModelStage,
-      &kLengthStage,     &kDistanceStage, &kTreeStage,
-      &kEvaluationStage, &kTraceStage,    &kUnrelatedStage};
+      &kTimelineStage, &kParentsStage,  &kModelStage,   &kLengthStage,
+      &kDistanceStage, &kTreeStage,     &kSupportStage, &kEvaluationStage,
+      &kTraceStage,    &kUnrelatedStage};
   return kStages;
 }
 

@@ -48,11 +48,16 @@ struct StageCost {
   double seconds = 0;          // Of one core.
   uint64_t working_bytes = 0;  // At most, while it runs, besides its inputs.
   uint64_t result_bytes = 0;   // At most, of the rows that it adds.
+  // Besides `seconds`, work that workers can share, and the memory of one task.
+  double shared_seconds = 0;
+  uint64_t shared_bytes = 0;
 };
 
 // What a stage reads and writes. Texts are in the order of `result.documents`.
 struct StageContext {
   using Distances = std::shared_ptr<const DistanceMatrix>;
+  using ReplicateFn = std::function<absl::StatusOr<std::vector<uint64_t>>(
+      int sentences, uint32_t replicate)>;
 
   // The index in `result.methods` of each chosen method of this kind.
   std::vector<uint32_t> Chosen(const MethodKind& kind) const;
@@ -70,6 +75,8 @@ struct StageContext {
   // summaries of some number of sentences, or for zero of the full texts.
   std::function<const TokenCorpus&(int sentences)> summary_tokens;
   std::function<absl::StatusOr<Distances>(int sentences)> distances;
+  // Set if workers have computed the ReplicateSplits of those tokens.
+  ReplicateFn replicates;
 
   ClusterResult& result;  // With the rows of the earlier stages.
 };

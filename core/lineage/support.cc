@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/base/status_macros.h"
+#include "core/base/stop.h"
 #include "core/distance/all_pairs.h"
 #include "core/lineage/phrases.h"
 #include "core/tree/random.h"
@@ -138,6 +139,7 @@ TokenCorpus Resample(const TokenCorpus& texts, uint64_t seed) {
   std::vector<Token> kept;
   for (size_t text = 0; text < texts.size(); ++text) {
     const TokenSpan words = texts[text];
+    StopIfRequested();
     kept.clear();
     bool keep = false;
     // New wording goes with the passage around it, until it fills one itself.
@@ -194,19 +196,58 @@ std::vector<Split> SplitsOf(const Tree& tree) {
   return splits;
 }
 
-std::vector<double> BranchSupport(const Tree& tree, const SplitCounts& counts,
-                                  uint32_t replicates,
-                                  absl::Span<const uint32_t> families) {
-  const std::vector<Clade> clades = CladesOf(tree);
-  const std::vector<bool> idle = PartsOnlyFamilies(tree, families);
-  std::vector<double> support(clades.size(),
-                              std::numeric_limits<double>::quiet_NaN());
+absl::StatusOr<std::vector<Split>> ReplicateSplits(const TokenCorpus& texts,
+                                                   bool normalize,
+                                                   const FitOptions& options,
+                                                   uint32_t replicate,
+                                                   const ProgressFn& progress) {
+  ASSIGN_OR_RETURN(const Tree tree, ReplicateTree(texts, normalize, options,
+                                                  replicate, progress));
+  return SplitsOf(tree);
+}
+
+uint64_t EstimateReplicateBytes(size_t texts, size_t words, size_t longest) {
+  const uint64_t matrix =
+      uint64_t{texts} * texts * (DistanceMatrix::NeedsWide(longest) ? 4 : 2);
+  // The matrix lies beside its tiles, and then beside the fit.
+  return 2'000'000 + 30 * uint64_t{words} + 100 * uint64_t{longest} + matrix +
+         std::max(matrix, EstimateFitBytes(texts));
+}
+
+double EstimateReplicateSeconds(size_t texts, size_t words) {
+  return 1e-5 * texts + 3e-8 * words +
+         EstimateDistanceSeconds(
+             texts, static_cast<size_t>(words * (1 - kDroppedShare))) +
+         EstimateFitSeconds(texts, {.effort = 0});
+}
+
+BranchSupport::BranchSupport(Tree tree)
+    : tree_(std::move(tree)), splits_(tree_.parent.size()) {
+  const std::vector<Clade> clades = CladesOf(tree_);
   for (size_t node = 1; node < clades.size(); ++node) {
     if (!PartsSeveral(clades[node], clades[0])) continue;
-    const auto found = counts.find(SplitOf(clades[node], clades[0]));
-    const double count =
-        idle[node] || found == counts.end() ? 0 : found->second;
-    support[node] = count / replicates;
+    counts_[splits_[node].emplace(SplitOf(clades[node], clades[0]))] = 0;
+  }
+}
+
+void BranchSupport::AddReplicate(absl::Span<const Split> splits) {
+  ++replicates_;
+  for (const Split split : splits) {
+    if (const auto found = counts_.find(split); found != counts_.end())
+      ++found->second;
+  }
+}
+
+std::vector<double> BranchSupport::ByNode(
+    absl::Span<const uint32_t> families) const {
+  const std::vector<bool> idle = PartsOnlyFamilies(tree_, families);
+  std::vector<double> support(splits_.size(),
+                              std::numeric_limits<double>::quiet_NaN());
+  for (size_t node = 0; node < splits_.size(); ++node) {
+    const std::optional<Split>& split = splits_[node];
+    if (!split) continue;
+    support[node] =
+        idle[node] ? 0 : static_cast<double>(counts_.at(*split)) / replicates_;
   }
   return support;
 }

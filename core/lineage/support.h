@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -37,18 +38,39 @@ using Split = uint64_t;
 // short beside the branches around them.
 std::vector<Split> SplitsOf(const Tree& tree);
 
-// For each split, the number of replicates that have it.
-using SplitCounts = absl::flat_hash_map<Split, uint32_t>;
+// The SplitsOf a ReplicateTree, which are all that is needed of it.
+absl::StatusOr<std::vector<Split>> ReplicateSplits(const TokenCorpus& texts,
+                                                   bool normalize,
+                                                   const FitOptions& options,
+                                                   uint32_t replicate,
+                                                   const ProgressFn& progress);
 
-// For each node, the support of the branch above it, from 0 to 1; NaN where one
-// side has fewer than two documents, as every tree has those branches.
-//
-// `families` names for each document the first of its line of parents. The
-// distances between families tell little but the texts' lengths, which no
-// resampling shakes, so a branch that only arranges whole families gets 0.
-std::vector<double> BranchSupport(const Tree& tree, const SplitCounts& counts,
-                                  uint32_t replicates,
-                                  absl::Span<const uint32_t> families);
+// The memory that one takes on AvailableThreads(), and about how many seconds
+// of one core, for texts that have `words` words in all.
+uint64_t EstimateReplicateBytes(size_t texts, size_t words, size_t longest);
+double EstimateReplicateSeconds(size_t texts, size_t words);
+
+// Counts the replicates that have each branch of one tree.
+class BranchSupport {
+ public:
+  explicit BranchSupport(Tree tree);
+
+  void AddReplicate(absl::Span<const Split> splits);
+
+  // For each node, the support of the branch above it, from 0 to 1; NaN where
+  // one side has fewer than two documents, as every tree has those branches.
+  //
+  // `families` names for each document the first of its line of parents. The
+  // distances between families tell little but the texts' lengths, which no
+  // resampling shakes, so a branch that only arranges whole families gets 0.
+  std::vector<double> ByNode(absl::Span<const uint32_t> families) const;
+
+ private:
+  Tree tree_;
+  std::vector<std::optional<Split>> splits_;  // By node.
+  absl::flat_hash_map<Split, uint32_t> counts_;
+  uint32_t replicates_ = 0;
+};
 
 }  // namespace docdyn
 

@@ -303,6 +303,7 @@ class ResultsFile::Impl {
     options.fit.effort = header.fit_effort;
     options.find_clusters = header.granularity > 0;
     if (options.find_clusters) options.granularity = header.granularity;
+    options.support = header.support;
     ASSIGN_OR_RETURN(options.tokenizer, ParseTokenizer(header.tokenizer));
     ASSIGN_OR_RETURN(const auto methods,
                      ReadList<std::string>(file, layout::kMethods));

@@ -46,6 +46,7 @@ struct Header {
     visit("fit_effort", &Header::fit_effort);
     visit("trace", &Header::trace);
     visit("granularity", &Header::granularity);
+    visit("support", &Header::support);
   }
 
   std::string docdyn_version, input_digest;
@@ -57,6 +58,7 @@ struct Header {
   double fit_effort;
   int8_t trace;
   double granularity;  // Zero unless the clusters were found.
+  uint64_t support;
 };
 
 }  // namespace docdyn::layout

@@ -42,7 +42,8 @@ absl::Status WriteHeader(hid_t file, const StudyInfo& info) {
       .fit_seed = options.fit.seed,
       .fit_effort = options.fit.effort,
       .trace = options.trace,
-      .granularity = options.find_clusters ? options.granularity : 0};
+      .granularity = options.find_clusters ? options.granularity : 0,
+      .support = options.support};
   absl::Status status =
       hdf5::WriteAttribute(file, layout::kFormatVersionAttribute,
                            Source::Of(&layout::kFormatVersion));

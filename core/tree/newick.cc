@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <cstdint>
 
 #include "absl/strings/ascii.h"
@@ -47,6 +48,9 @@ std::string FormatNewick(const Tree& tree,
     const bool last = node + 1 == nodes;
     const int32_t next_parent = last ? Tree::kNone : tree.parent[node + 1];
     for (int32_t ended = node; ended != 0; ended = tree.parent[ended]) {
+      if (!tree.support.empty() && !std::isnan(tree.support[ended])) {
+        absl::StrAppend(&text, tree.support[ended]);
+      }
       AppendLength(tree.length[ended], text);
       if (tree.parent[ended] == next_parent) break;
       text += ')';

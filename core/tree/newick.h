@@ -10,7 +10,8 @@
 
 namespace docdyn {
 
-// Newick text that ends with ";\n". `labels` has one entry for each document.
+// Newick text that ends with ";\n". `labels` has one entry for each document. A
+// fork is labelled with the support of the branch above it, if that has one.
 std::string FormatNewick(const Tree& tree,
                          absl::Span<const std::string> labels);
 

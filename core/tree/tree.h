@@ -18,6 +18,8 @@ struct Tree {
   std::vector<int32_t> parent;  // kNone for node 0.
   std::vector<double> length;   // Of the branch to the parent; never negative.
   std::vector<int32_t> document;  // A leaf's row in the matrix, or else kNone.
+  // Of the branch to the parent, from 0 to 1 or NaN. Empty if not measured.
+  std::vector<double> support;
 
   friend bool operator==(const Tree&, const Tree&) = default;
 };

@@ -32,12 +32,18 @@ TEST(OptionsMessageTest, KeepsEveryOptionAndRefusesBadOnes) {
   AnalysisOptions options = WithMethods({"paper"});
   options.tokenizer = Tokenizer::kWhitespace;
   options.normalize = true;
+  options.support = 100;
   options.fit = {.power = 0, .seed = 0, .effort = 0};
   EXPECT_EQ(FromProto(ToProto(options)).value(), options);
   EXPECT_EQ(FromProto(v1::Options()).value(), WithMethods({}));
   v1::Options both = ToProto(options);
   both.set_distances_only(true);
   EXPECT_ERROR(FromProto(both), kInvalidArgument, "distances_only");
+  options.support = 10'001;
+  EXPECT_ERROR(FromProto(ToProto(options)), kInvalidArgument, "at most 10000");
+  options = WithMethods({"walk"});
+  options.support = 1;
+  EXPECT_ERROR(FromProto(ToProto(options)), kInvalidArgument, "include tree");
 }
 
 TEST(InputDigestTest, DependsOnContentsAlone) {

@@ -131,6 +131,32 @@ TEST_F(StudyRunTest, AClusterHasTheSameResultsShardedOrWhole) {
   EXPECT_TRUE(analyses[0] == analyses[1]);
 }
 
+TEST_F(StudyRunTest, SupportIsTheSameFromReplicateTasksAsFromAWholeCluster) {
+  std::vector<std::string> analyses;
+  for (const int others : {0, 9}) {
+    std::vector<Document> documents = Rewrites("a", 30, 200);
+    for (int other = 0; other < others; ++other) {
+      std::ranges::move(Rewrites(absl::StrCat("b", other), 30, 200),
+                        std::back_inserter(documents));
+    }
+    StudySpec spec = Spec(absl::StrCat("with-", others), documents);
+    spec.options = WithMethods({"tree", "tree-summ2"});
+    spec.options.support = 30;
+    int replicate_tasks = 0;
+    crashes_on_ = [&](const wire::Task& task) {
+      return task.kind() == "replicate" && ++replicate_tasks == 1;
+    };
+    ASSERT_OK(RunStudy(engine_, spec));
+    EXPECT_EQ(replicate_tasks > 1, others == 0);
+    const ResultsFile file = ResultsFile::Open(ResultsOf(spec)).value();
+    EXPECT_EQ(file.info().options, spec.options);
+    const ClusterResult result = file.ReadCluster(0).value();
+    EXPECT_THAT(result.TreeOf(0).support, Contains(testing::Gt(0)));
+    analyses.push_back(EncodeTables(result));
+  }
+  EXPECT_TRUE(analyses[0] == analyses[1]);
+}
+
 TEST_F(StudyRunTest, MethodsWithoutDistancesRunNoTiles) {
   StudySpec spec = Spec("oov", documents_);
   spec.options = WithMethods({"oov"});

@@ -28,6 +28,7 @@
 #include "core/distance/all_pairs.h"
 #include "core/document/document.h"
 #include "core/document/timestamp.h"
+#include "core/tree/newick.h"
 #include "tests/support/support.h"
 
 namespace docdyn {
@@ -156,6 +157,35 @@ TEST(Analyze, RecoversAChainOfEdits) {
   }
   EXPECT_THAT(ById(result, 0, &Rank::score),
               testing::Pointwise(testing::DoubleNear(1e-3), {0, 2, 4, 6, 8}));
+}
+
+TEST(Analyze, FindsTheSameParentsWhicheverMethodsAreChosen) {
+  for (const char* method : {"walk", "tree"}) {
+    ASSERT_OK_AND_ASSIGN(const ClusterResult result,
+                         Study(Versions(4), Using({method})));
+    std::vector<std::string> links;
+    for (const DocumentResult& row : result.documents) {
+      links.push_back(row.parent
+                          ? absl::StrFormat("%s of %s by %d", row.relation,
+                                            result.documents[*row.parent].id,
+                                            row.parent_distance)
+                          : "");
+      EXPECT_EQ(row.parent_confidence > 0.5, row.parent.has_value());
+    }
+    EXPECT_THAT(ById(result, links),
+                ElementsAre("", "revision of v00 by 2", "revision of v01 by 2",
+                            "revision of v02 by 2"));
+  }
+}
+
+TEST(Analyze, LabelsInnerBranchesWithTheirSupport) {
+  AnalysisOptions options = Using({"tree"});
+  options.support = 20;
+  ASSERT_OK_AND_ASSIGN(const ClusterResult result, Study(Versions(4), options));
+  EXPECT_THAT(
+      FormatNewick(result.TreeOf(0), result.Ids()),
+      testing::MatchesRegex(
+          R"([^)]*v0[23]:[^)]*v0[23]:[^)]*\)(1|0\.[5-9]5?):[^)]*\):[^)]*\);.)"));
 }
 
 TEST(Analyze, NormalizesByTheLongerText) {

@@ -42,16 +42,12 @@ std::vector<Side> FirmBranches(const std::vector<Words>& texts,
           .value()
           .tree,
       0);
-  SplitCounts counts;
+  BranchSupport counts(tree);
   for (uint32_t replicate = 0; replicate < kReplicates; ++replicate) {
-    for (const Split split :
-         SplitsOf(ReplicateTree(corpus, false, {}, replicate, IgnoreProgress)
-                      .value())) {
-      ++counts[split];
-    }
+    counts.AddReplicate(
+        ReplicateSplits(corpus, false, {}, replicate, IgnoreProgress).value());
   }
-  const std::vector<double> support =
-      BranchSupport(tree, counts, kReplicates, families);
+  const std::vector<double> support = counts.ByNode(families);
   std::vector<Side> sides(support.size());
   std::vector<Side> firm;
   for (size_t node = sides.size() - 1; node > 0; --node) {
@@ -112,15 +108,14 @@ TEST(BranchSupport, AFamilyStandsApartFromStrangers) {
 }
 
 TEST(BranchSupport, IsTheShareOfReplicatesHoweverTheyAreRooted) {
-  SplitCounts counts;
+  BranchSupport counts(Lettered("(a,(b,((c,d),(e,f))));"));
   for (const char* newick : {"((a:1,b:1):1,(c:1,d:1):1,(e:1,f:1):1);",
                              "(a:1,b:1,(c:1,(d:1,(f:1,e:1):1):1):1);",
                              "((e:1,f:1):1,((a:1,c:1):1,(b:1,d:1):1):1);",
                              "((a:1,b:1):1,(c:1,d:1):0,(e:1,f:1):0.1);"}) {
-    for (const Split split : SplitsOf(Lettered(newick))) ++counts[split];
+    counts.AddReplicate(SplitsOf(Lettered(newick)));
   }
-  std::vector<double> support = BranchSupport(
-      Lettered("(a,(b,((c,d),(e,f))));"), counts, 4, std::vector<uint32_t>(6));
+  std::vector<double> support = counts.ByNode(std::vector<uint32_t>(6));
   std::erase_if(support, [](double value) { return std::isnan(value); });
   EXPECT_THAT(support, testing::ElementsAre(0.75, 0.25, 0.75));
 }

@@ -6,7 +6,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "core/distance/all_pairs.h"
 #include "core/stats/correlation.h"
 
 namespace docdyn {
@@ -96,20 +95,6 @@ Timeline OrderedCluster::Find(const Times& dates,
   timeline.placements = AsGiven(timeline.placements);
   if (timeline.root) timeline.root = tokens_.source_index[*timeline.root];
   return timeline;
-}
-
-std::vector<std::optional<Parent>> OrderedCluster::Parents(const Times& dates) {
-  std::vector<std::optional<absl::Time>> starts;
-  for (const auto& date : Canonical(dates)) {
-    starts.push_back(date ? std::optional(date->start) : std::nullopt);
-  }
-  auto parents = FindParents(tokens_.corpus, AllPairsDistances(tokens_.corpus),
-                             CanonicalTimeline(dates).placements, starts,
-                             canonical_index_[0]);
-  for (std::optional<Parent>& parent : parents) {
-    if (parent) parent->index = tokens_.source_index[parent->index];
-  }
-  return AsGiven(parents);
 }
 
 std::vector<bool> OrderedCluster::Fragments(const Times& dates) {

@@ -41,7 +41,6 @@ class OrderedCluster {
 
   std::vector<double> Walk(size_t root = 0);
   Timeline Find(const Times& dates, std::optional<uint32_t> named_root = 0);
-  std::vector<std::optional<Parent>> Parents(const Times& dates);
   std::vector<bool> Fragments(const Times& dates);
 
  private:

@@ -101,13 +101,13 @@ TEST_F(StudyTablesTest, TimelineHasEstimatesFlagsAndExtraFields) {
           "cluster|id|position|position_low|position_high|time|estimated_time|"
           "parent|parent_distance|"
           "earliest|latest|root|date_contradicted|fragment|words|perplexity|"
-          "source|desk|field_time",
-          "'=a|d0|1|||2002-04-18|2002-04-18|||||1|0|0|100||||",
-          "'=a|d1|2|||2002-04-19|2002-04-19|d0|3|||0|0|0|101|1.5|wire|world|"
+          "source|parent_confidence|relation|desk|field_time",
+          "'=a|d0|1|||2002-04-18|2002-04-18|||||1|0|0|100||||||",
+          "'=a|d1|2|||2002-04-19|2002-04-19|d0|3|||0|0|0|101|1.5|wire|||world|"
           "late",
           "'=a|d2|3||||2002-04-20T00:00:00.25Z|d1|3|2002-04-19T00:00:00Z|"
-          "2002-04-21T00:00:00Z|0|0|1|102|3|||",
-          "'=a|d3|4|||2002-04-21|2002-04-21|d2|3|||0|1|0|103|4.5|||"));
+          "2002-04-21T00:00:00Z|0|0|1|102|3|||||",
+          "'=a|d3|4|||2002-04-21|2002-04-21|d2|3|||0|1|0|103|4.5|||||"));
 }
 
 TEST_F(StudyTablesTest, ScoresHaveTheirFixedColumnsFirst) {
