@@ -1,4 +1,6 @@
 #include <cstddef>
+#include <filesystem>
+#include <fstream>
 #include <memory>
 #include <optional>
 #include <string>
@@ -41,6 +43,14 @@ absl::Status CheckTreeMethod(const std::string& name) {
   return absl::InvalidArgumentError(name + " makes no tree");
 }
 
+// Whatever its name. A results file starts with HDF5's signature.
+bool IsNewickFile(const Path& path) {
+  char first = 0;
+  return std::filesystem::is_regular_file(path) &&
+         std::ifstream(path) >> first &&
+         (first == '(' || first == '[' || first == '\xEF');
+}
+
 absl::Status RunExport(const ExportFlags& flags) {
   ExportOptions options{.plain_labels = flags.plain_labels};
   ASSIGN_OR_RETURN(options.format, ParseExportFormat(flags.format));
@@ -50,6 +60,17 @@ absl::Status RunExport(const ExportFlags& flags) {
       LabelTablePath(destination.path, options.format).value_or("");
   ASSIGN_OR_RETURN(const auto staging, Staging::Create(destination));
   RETURN_IF_ERROR(staging->CheckInput(flags.results));
+  if (IsNewickFile(flags.results)) {
+    if (options.format != ExportFormat::kSvg || flags.cluster ||
+        flags.plain_labels || flags.method != "tree") {
+      return absl::InvalidArgumentError(absl::StrCat(
+          Quoted(flags.results),
+          " is a Newick tree, which can only be exported as svg, and without "
+          "--cluster, --method or --plain-labels"));
+    }
+    RETURN_IF_ERROR(DrawNewickFile(flags.results, staging->file()));
+    return staging->Publish();
+  }
   ASSIGN_OR_RETURN(const ResultsFile results, ResultsFile::Open(flags.results));
   ASSIGN_OR_RETURN(const size_t cluster, results.ChooseCluster(flags.cluster));
   RETURN_IF_ERROR(ExportCluster(results, cluster, options, staging->file()));
@@ -70,7 +91,9 @@ Command AddExportCommand(CLI::App& app) {
       ->check(Accepting([](const std::string& name) {
         return ParseExportFormat(name).status();
       }));
-  parser.add_option("RESULTS", flags->results, "A run's folder, or results.h5")
+  parser
+      .add_option("RESULTS", flags->results,
+                  "A run's folder, or results.h5; or for svg, a Newick file")
       ->required();
   parser.add_option("--cluster", flags->cluster,
                     "The cluster's name, if the results have several");
@@ -86,7 +109,8 @@ Command AddExportCommand(CLI::App& app) {
       "Examples:\n"
       "  docdyn export newick out --cluster milan --out milan.nwk\n"
       "  docdyn export phylip out --cluster milan --plain-labels --out infile\n"
-      "  docdyn export svg out --cluster milan --out milan.svg");
+      "  docdyn export svg out --cluster milan --out milan.svg\n"
+      "  docdyn export svg tree.nwk --out tree.svg");
   return {&parser, [flags] { return RunExport(*flags); }};
 }
 

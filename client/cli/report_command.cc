@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "client/cli/command.h"
 #include "client/cli/staging.h"
 #include "core/base/status_macros.h"
@@ -21,6 +22,32 @@ struct ReportFlags {
   Destination destination;
 };
 
+absl::StatusOr<Cluster> ReadClusterTexts(const ResultsFile& results,
+                                         size_t cluster,
+                                         const std::vector<std::string>& inputs,
+                                         const InputOptions& options) {
+  ASSIGN_OR_RETURN(const ClusterResult result,
+                   results.ReadAnalysedCluster(cluster));
+  absl::flat_hash_set<absl::string_view> ids;
+  for (const DocumentResult& document : result.documents)
+    ids.insert(document.id);
+  // A cluster that was found is named GIVEN/FOUND, or just FOUND.
+  std::string given = result.name;
+  if (results.info().options.find_clusters) {
+    const size_t slash = given.rfind('/');
+    given = slash == std::string::npos ? std::string(kDefaultCluster)
+                                       : given.substr(0, slash);
+  }
+  Cluster texts{.name = result.name};
+  RETURN_IF_ERROR(ReadDocuments(inputs, options, [&](Document document) {
+    if (document.cluster == given && ids.contains(document.metadata.id)) {
+      texts.documents.push_back(std::move(document));
+    }
+    return absl::OkStatus();
+  }));
+  return texts;
+}
+
 absl::Status RunReport(const ReportFlags& flags) {
   ASSIGN_OR_RETURN(const auto staging, Staging::Create(flags.destination));
   RETURN_IF_ERROR(staging->CheckInput(flags.results));
@@ -28,15 +55,9 @@ absl::Status RunReport(const ReportFlags& flags) {
   ASSIGN_OR_RETURN(const size_t cluster, results.ChooseCluster(flags.cluster));
   std::optional<Cluster> texts;
   if (!flags.inputs.empty()) {
-    texts = Cluster{.name = results.ClusterName(cluster)};
-    RETURN_IF_ERROR(
-        ReadDocuments(flags.inputs, staging->Guard(flags.input_options),
-                      [&](Document document) {
-                        if (document.cluster == texts->name) {
-                          texts->documents.push_back(std::move(document));
-                        }
-                        return absl::OkStatus();
-                      }));
+    ASSIGN_OR_RETURN(texts,
+                     ReadClusterTexts(results, cluster, flags.inputs,
+                                      staging->Guard(flags.input_options)));
   }
   RETURN_IF_ERROR(
       WriteClusterReport(results, cluster, std::move(texts), staging->file()));

@@ -42,6 +42,9 @@ std::string RampColor(double share) {
   return absl::StrFormat("#%02x%02x%02x", channel(16), channel(8), channel(0));
 }
 
+TimeColors::TimeColors(size_t documents)
+    : of_document(documents, RampColor(0.4)) {}
+
 TimeColors::TimeColors(const ClusterResult& result) {
   std::vector<absl::Time> times;
   for (const DocumentResult& document : result.documents) {
@@ -52,7 +55,7 @@ TimeColors::TimeColors(const ClusterResult& result) {
 
   if (times.size() < 2 &&
       (result.documents.empty() || result.documents.front().position == 0)) {
-    of_document.resize(result.documents.size());
+    *this = TimeColors(result.documents.size());
     return;
   }
   if (times.size() < 2) {

@@ -22,9 +22,11 @@ std::string RampColor(double share);
 
 // Colours by the rank of each date, so that a burst of documents stays legible.
 // A cluster with fewer than two dates is coloured by its timeline, and without
-// that has no colours or labels.
+// that in one colour.
 struct TimeColors {
   explicit TimeColors(const ClusterResult& result);
+  // For documents of which nothing is known: one colour, and no labels.
+  explicit TimeColors(size_t documents);
 
   std::vector<std::string> of_document;  // Empty for one without a date.
   std::string first_label;               // What the ramp's ends stand for.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,7 @@
 #include "core/output/tree_svg.h"
 #include "core/output/tsv.h"
 #include "core/tree/newick.h"
+#include "core/tree/newick_reader.h"
 #include "core/tree/phylip_writer.h"
 
 namespace docdyn {
@@ -83,7 +85,8 @@ std::optional<Path> LabelTablePath(const Path& path, ExportFormat format) {
 
 absl::Status ExportCluster(const ResultsFile& results, size_t cluster,
                            const ExportOptions& options, const Path& path) {
-  ASSIGN_OR_RETURN(ClusterResult result, results.ReadAnalysedCluster(cluster));
+  ASSIGN_OR_RETURN(const ClusterResult result,
+                   results.ReadAnalysedCluster(cluster));
   const std::vector<uint32_t> order = result.TimelineOrder();
   const TimeColors colors(result);
   std::vector<std::string> labels = result.Ids();
@@ -101,14 +104,22 @@ absl::Status ExportCluster(const ResultsFile& results, size_t cluster,
                      result.FindTree(MethodName(options.method)));
     const Tree tree = result.TreeOf(fit.method);
     if (options.format == ExportFormat::kSvg) {
-      for (const uint32_t i : order) result.documents[i].id = labels[i];
-      return PublishFile(
-          path, DrawTree(result, tree, order, colors,
-                         {.normalized = results.info().options.normalize}));
+      return PublishFile(path, DrawTree(tree, order, labels, colors,
+                                        TreeUnit(results.info().options)));
     }
     RETURN_IF_ERROR(PublishFile(path, FormatNewick(tree, labels)));
   }
   return PublishFile(*LabelTablePath(path, options.format), table);
+}
+
+absl::Status DrawNewickFile(const Path& source, const Path& path) {
+  ASSIGN_OR_RETURN(const std::string text, ReadFile(source));
+  const absl::StatusOr<LabeledTree> read = ReadNewick(text);
+  RETURN_IF_ERROR(WithContext(read.status(), Quoted(source.string())));
+  std::vector<uint32_t> leaves(read->labels.size());
+  std::iota(leaves.begin(), leaves.end(), 0);
+  return PublishFile(path, DrawTree(read->tree, leaves, read->labels,
+                                    TimeColors(leaves.size()), "Distance"));
 }
 
 }  // namespace docdyn

@@ -31,6 +31,9 @@ std::optional<Path> LabelTablePath(const Path& path, ExportFormat format);
 absl::Status ExportCluster(const ResultsFile& results, size_t cluster,
                            const ExportOptions& options, const Path& path);
 
+// Publishes a drawing of the tree in the Newick file `source`.
+absl::Status DrawNewickFile(const Path& source, const Path& path);
+
 }  // namespace docdyn
 
 #endif  // DOCDYN_CORE_OUTPUT_EXPORT_H_

@@ -1,5 +1,7 @@
 #include "core/output/tree_svg.h"
 
+#include <unicode/utf8.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
@@ -21,16 +23,15 @@ namespace docdyn {
 namespace {
 
 // In pixels.
-constexpr double kImageWidth = 560;
-constexpr double kMargin = 12;
-constexpr double kLegendHeight = 42;
-constexpr double kAxisHeight = 46;
-constexpr double kLabelledRowHeight = 14;
-constexpr double kRoomyRowHeight = 36;
-constexpr double kUsualHeight = 500;
-constexpr double kLabelByteWidth = 6.4;
+constexpr int kImageWidth = 560;
+constexpr int kMargin = 12;
+constexpr int kLegendHeight = 40;
+constexpr int kScaleHeight = 40;
+constexpr int kTightRowHeight = 14;
+constexpr int kRoomyRowHeight = 32;
+constexpr int kUsualHeight = 460;
 
-constexpr size_t kLongestLabel = 32;
+constexpr size_t kLongestLabel = 40;
 
 // XML has no way to write most control characters.
 std::string XmlText(absl::string_view text) {
@@ -43,31 +44,49 @@ std::string XmlText(absl::string_view text) {
   return escaped;
 }
 
+// About how many pixels a label takes.
+double LabelWidth(absl::string_view label) {
+  constexpr double kLetterWidth = 6.4;
+  constexpr UChar32 kFirstWideCharacter = 0x2E80;
+  double letters = 0;
+  for (size_t at = 0; at < label.size();) {
+    UChar32 character = 0;
+    U8_NEXT(label.data(), at, label.size(), character);
+    letters += character >= kFirstWideCharacter ? 2 : 1;
+  }
+  return letters * kLetterWidth;
+}
+
 struct NodePlace {
   uint32_t leaves = 0;    // Drawn ones, at or under it.
-  double positions = 0;   // The sum of theirs in the timeline.
+  double positions = 0;   // The sum of their places in the order given.
   uint32_t next_row = 0;  // The first not yet given to a child.
-  double depth = 0;
   // The rows of its first and last child.
   double top = std::numeric_limits<double>::infinity();
   double bottom = 0;
+  // Its branch as drawn, which passes through forks with nothing else to draw.
+  int32_t from = 0;
+  double length = 0;
+  double depth = 0;
 
   double row() const { return (top + bottom) / 2; }
 };
 
-std::vector<NodePlace> PlaceNodes(const ClusterResult& result, const Tree& tree,
-                                  absl::Span<const uint32_t> documents) {
-  std::vector<bool> drawn(result.documents.size());
-  for (const uint32_t document : documents) drawn[document] = true;
+std::vector<NodePlace> PlaceRows(const Tree& tree,
+                                 absl::Span<const uint32_t> documents) {
+  // From 1; zero for a document that is not drawn.
+  std::vector<uint32_t> position(tree.parent.size());
+  for (uint32_t i = 0; i < documents.size(); ++i)
+    position[documents[i]] = i + 1;
 
   std::vector<NodePlace> places(tree.parent.size());
   std::vector<int32_t> children;
   for (int32_t node = places.size() - 1; node >= 0; --node) {
     NodePlace& place = places[node];
     const int32_t document = tree.document[node];
-    if (document != Tree::kNone && drawn[document]) {
+    if (document != Tree::kNone && position[document] > 0) {
       place.leaves = 1;
-      place.positions = result.documents[document].position;
+      place.positions = position[document];
     }
     if (node == 0 || place.leaves == 0) continue;
     places[tree.parent[node]].leaves += place.leaves;
@@ -81,10 +100,13 @@ std::vector<NodePlace> PlaceNodes(const ClusterResult& result, const Tree& tree,
                       places[node].positions / places[node].leaves, node);
   });
   for (const int32_t node : children) {
+    NodePlace& place = places[node];
     NodePlace& parent = places[tree.parent[node]];
-    places[node].depth = parent.depth + tree.length[node];
-    places[node].next_row = parent.next_row;
-    parent.next_row += places[node].leaves;
+    const bool only_child = parent.leaves == place.leaves;
+    place.from = only_child ? parent.from : tree.parent[node];
+    place.length = tree.length[node] + (only_child ? parent.length : 0);
+    place.next_row = parent.next_row;
+    parent.next_row += place.leaves;
   }
   for (int32_t node = places.size() - 1; node >= 0; --node) {
     NodePlace& place = places[node];
@@ -101,147 +123,195 @@ std::vector<NodePlace> PlaceNodes(const ClusterResult& result, const Tree& tree,
 
 class TreeDrawing {
  public:
-  TreeDrawing(const ClusterResult& result, const Tree& tree,
-              absl::Span<const uint32_t> documents, const TreeStyle& style)
-      : result_(result),
-        tree_(tree),
-        style_(style),
-        places_(PlaceNodes(result, tree, documents)),
-        row_height_(std::clamp(kUsualHeight / documents.size(),
-                               style.labels ? kLabelledRowHeight : 0,
-                               kRoomyRowHeight)),
-        axis_y_(kLegendHeight + row_height_ * documents.size() + kMargin) {
-    for (const NodePlace& place : places_) {
-      deepest_ = std::max(deepest_, place.depth);
+  TreeDrawing(const Tree& tree, absl::Span<const uint32_t> documents,
+              absl::Span<const std::string> labels, const TimeColors& colors)
+      : tree_(tree),
+        labels_(labels),
+        colors_(colors),
+        places_(PlaceRows(tree, documents)),
+        row_height_(std::clamp<int>(kUsualHeight / documents.size(),
+                                    kTightRowHeight, kRoomyRowHeight)),
+        top_(kScaleHeight + (colors.first_label.empty() ? 0 : kLegendHeight)),
+        bottom_(top_ + row_height_ * static_cast<int>(documents.size())) {
+    for (size_t node = 0; node < places_.size(); ++node) {
+      const NodePlace& place = places_[node];
+      if (place.leaves > 0 && (IsLeaf(node) || place.top < place.bottom))
+        drawn_.push_back(node);
     }
+    ChooseLongestBranch();
+    deepest_ = PlaceDepths(longest_branch_);
     if (!(deepest_ > 0) || std::isinf(deepest_)) deepest_ = 1;
-    size_t longest = 0;
-    for (const uint32_t document : documents) {
-      longest = std::max(longest, Label(document).size());
-    }
-    scale_ = (kImageWidth - 3 * kMargin - longest * kLabelByteWidth) / deepest_;
+    double widest = 0;
+    for (const uint32_t document : documents)
+      widest = std::max(widest, LabelWidth(Label(document)));
+    scale_ = (kImageWidth - 3 * kMargin - widest) / deepest_;
   }
 
-  std::string Draw(const TimeColors& colors) && {
+  std::string Draw(absl::string_view unit) && {
     absl::StrAppendFormat(
         &svg_,
-        "<svg xmlns='http://www.w3.org/2000/svg' width='%1$g' height='%2$.0f' "
-        "viewBox='0 0 %1$g %2$.0f' font-family='system-ui, sans-serif' "
+        "<svg xmlns='http://www.w3.org/2000/svg' width='%1$d' height='%2$d' "
+        "viewBox='0 0 %1$d %2$d' font-family='Inter, system-ui, sans-serif' "
         "font-size='11' fill='#59636e'>"
         "<rect width='100%%' height='100%%' fill='#fff'/>",
-        kImageWidth, axis_y_ + kAxisHeight);
-    if (!colors.first_label.empty()) DrawLegend(colors);
-    DrawAxis();
+        kImageWidth, bottom_ + kMargin);
+    if (!colors_.first_label.empty()) DrawLegend();
+    DrawScale(unit);
     DrawBranches();
-    DrawLeaves(colors);
+    for (const int32_t node : drawn_) MarkBranch(node);
+    DrawLeaves();
     return std::move(svg_) + "</svg>\n";
   }
 
  private:
-  double X(double depth) const { return kMargin + depth * scale_; }
-  double Y(double row) const {
-    return kLegendHeight + (row + 0.5) * row_height_;
+  bool IsLeaf(int32_t node) const {
+    return tree_.document[node] != Tree::kNone;
+  }
+  // Whole pixels keep lines sharp, and are quick to write.
+  int X(double depth) const { return kMargin + std::lround(depth * scale_); }
+  int Y(double row) const {
+    return top_ + std::lround((row + 0.5) * row_height_);
   }
   std::string Label(uint32_t document) const {
-    return style_.labels
-               ? Shortened(result_.documents[document].id, kLongestLabel)
-               : "";
+    return Shortened(labels_[document], kLongestLabel);
   }
 
-  void DrawLegend(const TimeColors& colors) {
-    constexpr int kSwatches = 32;
-    constexpr int kSwatchWidth = 10;
-    constexpr double kEnd = kMargin + kSwatches * kSwatchWidth;
-    for (int i = 0; i < kSwatches; ++i) {
-      absl::StrAppendFormat(
-          &svg_, "<path d='M%1$g 6H%2$gv8H%1$g' fill='%3$s'/>",
-          kMargin + i * kSwatchWidth, kEnd, RampColor(i / (kSwatches - 1.0)));
+  // With no branch over `longest`. Returns the greatest depth.
+  double PlaceDepths(double longest) {
+    double deepest = 0;
+    for (const int32_t node : drawn_) {
+      NodePlace& place = places_[node];
+      place.depth = places_[place.from].depth + std::min(place.length, longest);
+      deepest = std::max(deepest, place.depth);
     }
-    absl::StrAppendFormat(&svg_,
-                          "<text x='%g' y='28'>%s</text>"
-                          "<text x='%g' y='28' text-anchor='end'>%s</text>",
-                          kMargin, colors.first_label, kEnd, colors.last_label);
-    if (std::ranges::count(colors.of_document, "") > 0) {
+    return deepest;
+  }
+
+  // Sets a limit if the longest tenth of the branches take most of the width.
+  void ChooseLongestBranch() {
+    constexpr size_t kOneIn = 10;
+    constexpr double kCrushing = 3;
+    std::vector<double> lengths;
+    for (const int32_t node : drawn_) {
+      if (places_[node].length > 0) lengths.push_back(places_[node].length);
+    }
+    if (lengths.size() < kOneIn) return;
+    const auto usual = lengths.end() - 1 - lengths.size() / kOneIn;
+    std::ranges::nth_element(lengths, usual);
+    const double usual_depth = PlaceDepths(*usual);
+    if (PlaceDepths(longest_branch_) > kCrushing * usual_depth) {
+      longest_branch_ = std::max(*usual, usual_depth / 2);
+    }
+  }
+
+  void DrawLegend() {
+    constexpr int kStops = 8;
+    constexpr int kEnd = 332;
+    svg_ += "<linearGradient id='ramp'>";
+    for (int i = 0; i < kStops; ++i) {
+      const double share = i / (kStops - 1.0);
+      absl::StrAppend(&svg_, "<stop offset='", std::lround(100 * share),
+                      "%' stop-color='", RampColor(share), "'/>");
+    }
+    absl::StrAppendFormat(
+        &svg_,
+        "</linearGradient><path d='M%1$d 8H%2$dv6H%1$d' fill='url(#ramp)'/>"
+        "<text x='%1$d' y='28'>%3$s</text>"
+        "<text x='%2$d' y='28' text-anchor='end'>%4$s</text>",
+        kMargin, kEnd, colors_.first_label, colors_.last_label);
+    if (std::ranges::count(colors_.of_document, "") > 0) {
       absl::StrAppendFormat(
           &svg_,
-          "<circle cx='%g' cy='10' r='4' fill='#fff' stroke='#59636e'/>"
-          "<text x='%g' y='14'>undated</text>",
+          "<circle cx='%d' cy='11' r='4' fill='#fff' stroke='#59636e'/>"
+          "<text x='%d' y='15'>undated</text>",
           kEnd + 28, kEnd + 38);
     }
   }
 
-  void DrawAxis() {
+  // An axis; or only its first step, where shortened branches make it untrue.
+  void DrawScale(absl::string_view unit) {
+    const bool shortened = std::isfinite(longest_branch_);
     const double power = std::pow(10, std::floor(std::log10(deepest_ / 2)));
     const double powers = deepest_ / power;
     const double step = power * (powers > 12 ? 5 : powers > 5 ? 2 : 1);
-    for (int tick = 0; tick * step <= deepest_; ++tick) {
+    const int steps = shortened ? 1 : static_cast<int>(deepest_ / step);
+    absl::StrAppendFormat(
+        &svg_, "<text x='%d' y='%d'>%s%s</text>", kMargin, top_ - 26, unit,
+        shortened ? "; a branch marked // is shortened, and gives its length"
+                  : "");
+    for (int tick = 0; tick <= steps; ++tick) {
       absl::StrAppendFormat(
           &svg_,
-          "<path d='M%1$.1f %2$gV%3$.1f' stroke='#e8ebef'/>"
-          "<text x='%1$.1f' y='%4$.1f' text-anchor='middle'>%5$g</text>",
-          X(tick * step), kLegendHeight, axis_y_, axis_y_ + 14, tick * step);
+          "<path d='M%1$d %2$dV%3$d' stroke='#e3e7ec'/>"
+          "<text x='%1$d' y='%4$d' text-anchor='middle'>%5$g</text>",
+          X(tick * step), top_ - 6, shortened ? top_ : bottom_, top_ - 10,
+          tick * step);
     }
-    absl::StrAppendFormat(
-        &svg_, "<text x='%.1f' y='%.1f' text-anchor='middle'>%s %s</text>",
-        X(deepest_ / 2), axis_y_ + 32,
-        style_.normalized ? "Edits per word" : "Word edits",
-        result_.root ? "from the root" : "along the tree");
   }
 
   void DrawBranches() {
-    absl::StrAppendFormat(
-        &svg_, "<path fill='none' stroke='#7d8793' stroke-width='%g' d='",
-        style_.labels ? 1 : 0.5);
-    // Where each branch starts: at its parent, or further up if that has no
-    // other child to draw.
-    std::vector<double> starts(places_.size());
-    for (size_t node = 0; node < places_.size(); ++node) {
+    svg_ += "<path fill='none' stroke='#7d8793' d='";
+    for (const int32_t node : drawn_) {
       const NodePlace& place = places_[node];
-      if (place.leaves == 0) continue;
-      if (node > 0) {
-        const int32_t parent = tree_.parent[node];
-        const bool only_child = places_[parent].leaves == place.leaves;
-        starts[node] = only_child ? starts[parent] : places_[parent].depth;
-      }
-      const bool forks = place.top < place.bottom;
-      if (!forks && tree_.document[node] == Tree::kNone) continue;
-      absl::StrAppendFormat(&svg_, "M%.1f %.1fH%.1f", X(starts[node]),
-                            Y(place.row()), X(place.depth));
-      if (forks) {
-        absl::StrAppendFormat(&svg_, "V%.1fV%.1f", Y(place.top),
-                              Y(place.bottom));
-      }
+      absl::StrAppend(&svg_, "M", X(places_[place.from].depth), " ",
+                      Y(place.row()), "H", X(place.depth));
+      if (!IsLeaf(node))
+        absl::StrAppend(&svg_, "V", Y(place.top), "V", Y(place.bottom));
     }
     svg_ += "'/>";
   }
 
-  void DrawLeaves(const TimeColors& colors) {
-    const double radius = std::clamp(row_height_ * 0.6, 2.0, 4.0);
-    for (size_t node = 0; node < places_.size(); ++node) {
-      const int32_t document = tree_.document[node];
-      const NodePlace& place = places_[node];
-      if (document == Tree::kNone || place.leaves == 0) continue;
-      const std::string& color = colors.of_document[document];
-      absl::StrAppendFormat(
-          &svg_, "<circle data-document='%d' cx='%.1f' cy='%.1f' r='%.1f' %s/>",
-          document, X(place.depth), Y(place.row()), radius,
-          color.empty() ? "fill='#fff' stroke='#59636e'"
-                        : absl::StrCat("fill='", color, "'"));
-      if (!style_.labels) continue;
+  // Writes its support, and its length if it is shortened.
+  void MarkBranch(int32_t node) {
+    const NodePlace& place = places_[node];
+    const int y = Y(place.row());
+    if (place.length > longest_branch_) {
       absl::StrAppendFormat(
           &svg_,
-          "<text data-document='%d' x='%.1f' y='%.1f' fill='#1f2328'>%s</text>",
-          document, X(place.depth) + 8, Y(place.row()) + 4,
-          XmlText(Label(document)));
+          "<text x='%d' y='%d' text-anchor='middle' stroke='#fff' "
+          "stroke-width='6' paint-order='stroke'>// %.*f</text>",
+          X(place.depth - longest_branch_ / 2), y + 4,
+          place.length < 10 ? 2 : 0, place.length);
+    }
+    if (!tree_.support.empty() && !std::isnan(tree_.support[node])) {
+      constexpr double kStrong = 0.95;
+      absl::StrAppendFormat(
+          &svg_,
+          "<text class='support' x='%d' y='%d' text-anchor='end' "
+          "font-size='9'%s>%.0f</text>",
+          X(place.depth) - 2, y - 3,
+          tree_.support[node] >= kStrong ? " font-weight='700' fill='#1f2328'"
+                                         : "",
+          std::floor(100 * tree_.support[node] + 1e-6));
     }
   }
 
-  const ClusterResult& result_;
+  void DrawLeaves() {
+    svg_ += "<g fill='#1f2328'>";
+    for (const int32_t node : drawn_) {
+      if (!IsLeaf(node)) continue;
+      const int32_t document = tree_.document[node];
+      const int x = X(places_[node].depth);
+      const int y = Y(places_[node].row());
+      const std::string& color = colors_.of_document[document];
+      absl::StrAppend(&svg_, "<g data-document='", document, "'><circle cx='",
+                      x, "' cy='", y, "' r='4' fill='",
+                      color.empty() ? "#fff' stroke='#59636e" : color,
+                      "'/><text x='", x + 8, "' y='", y + 4, "'>",
+                      XmlText(Label(document)), "</text></g>");
+    }
+    svg_ += "</g>";
+  }
+
   const Tree& tree_;
-  TreeStyle style_;
+  absl::Span<const std::string> labels_;
+  const TimeColors& colors_;
   std::vector<NodePlace> places_;
-  double row_height_;
-  double axis_y_;
+  std::vector<int32_t> drawn_;  // The leaves and forks, parents first.
+  int row_height_;
+  int top_;
+  int bottom_;
+  double longest_branch_ = std::numeric_limits<double>::infinity();
   double deepest_ = 0;
   double scale_ = 0;
   std::string svg_;
@@ -249,10 +319,14 @@ class TreeDrawing {
 
 }  // namespace
 
-std::string DrawTree(const ClusterResult& result, const Tree& tree,
-                     absl::Span<const uint32_t> documents,
-                     const TimeColors& colors, const TreeStyle& style) {
-  return TreeDrawing(result, tree, documents, style).Draw(colors);
+std::string DrawTree(const Tree& tree, absl::Span<const uint32_t> documents,
+                     absl::Span<const std::string> labels,
+                     const TimeColors& colors, absl::string_view unit) {
+  return TreeDrawing(tree, documents, labels, colors).Draw(unit);
+}
+
+absl::string_view TreeUnit(const AnalysisOptions& options) {
+  return options.normalize ? "Edits per word" : "Word edits";
 }
 
 }  // namespace docdyn

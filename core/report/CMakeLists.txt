@@ -10,12 +10,13 @@ endfunction()
 
 read_page_files(page_html page.html)
 read_page_files(page_style page.css)
-read_page_files(page_script elements.js format.js diff.js figures.js study.js
-                documents.js cluster.js main.js)
+read_page_files(page_script elements.js address.js format.js data.js diff.js
+                table.js figure.js story.js reader.js facts.js timeline.js
+                heat_map.js methods.js cluster.js study.js main.js)
 configure_file(page_assets.h.in include/core/report/page_assets.h @ONLY)
 
 docdyn_library(report
-  SOURCES cluster_data.cc json.cc report.cc
+  SOURCES cluster_data.cc json.cc report.cc text_pool.cc
   PUBLIC docdyn::output)
 target_include_directories(docdyn_report
                            PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)

@@ -44,9 +44,12 @@ class Json {
     return *this;
   }
 
+  static Json String(absl::string_view text);
+
   const std::string& text() const { return text_; }
 
  private:
+  Json() = default;
   Json(char opener, char closer) : text_{opener, closer} {}
 
   // Makes way for another element, and returns the bracket that it removed.
@@ -54,7 +57,8 @@ class Json {
 
   void Write(absl::string_view text);
   void Write(double number);
-  void Write(const Timestamp& time) { Write(FormatTimestamp(time)); }
+  // [as ISO 8601, its start and its length in seconds, seconds east of UTC]
+  void Write(const Timestamp& time);
   void Write(std::monostate /*empty*/) { text_ += "null"; }
   template <typename... Types>
   void Write(const std::variant<Types...>& value) {
@@ -68,9 +72,8 @@ class Json {
   }
   template <typename T>
   void Write(const std::vector<T>& values) {
-    Json array = Array();
-    for (const T& value : values) array.Push(value);
-    Write(array);
+    text_ += "[]";
+    for (const T& value : values) Push(value);
   }
 
   std::string text_;

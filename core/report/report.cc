@@ -32,57 +32,38 @@ namespace {
 
 constexpr size_t kUnlimited = std::numeric_limits<size_t>::max();
 
-// A study's page is the sum of these three, and the small rest.
-constexpr size_t kOverviewBytes = 7'000'000;
-constexpr size_t kDetailBytes = 9'000'000;
-// For large clusters that come after that is spent.
-constexpr size_t kReserveBytes = 3'000'000;
-constexpr size_t kMostShownGroups = 50;
+// A study's page is these, and under 200 kB of code.
+constexpr size_t kDataBytes = 19'700'000;
+// Of which the table of clusters has at most this,
+constexpr size_t kOverviewBytes = 6'000'000;
+// each table of the study this,
+constexpr size_t kStudyTableBytes = 200'000;
+// and large clusters that come when the rest is spent, this.
+constexpr size_t kReserveBytes = 1'500'000;
 
-constexpr DetailLimits kFullLimits = {.documents = kUnlimited,
-                                      .heat_map_documents = 1000,
-                                      .text_bytes = kUnlimited};
+constexpr size_t kMostShownDocuments = 400;
 
-DetailLimits StudyLimits(size_t clusters) {
-  // Texts share most of the room, but each cluster gets enough for a story.
-  const size_t share = kDetailBytes * 2 / 3 / std::max<size_t>(clusters, 1);
-  return {.documents = 400,
-          .heat_map_documents = 400,
-          .text_bytes = std::max<size_t>(share, 400'000)};
+size_t OverviewBytes(const StudyInfo& info) {
+  constexpr size_t kAmpleRowBytes = 2000;
+  return std::min(kOverviewBytes, (info.cluster_count + 50) * kAmpleRowBytes);
 }
 
-Json DescribeEstimate(const Estimate& estimate) {
-  return Json::Array(estimate.value, estimate.low, estimate.high);
+size_t DetailBytes(const StudyInfo& info) {
+  return kDataBytes - OverviewBytes(info) - kReserveBytes -
+         kStudyTableBytes * StudyTables().size();
 }
 
-// By how much `method` beats each baseline.
-Json DescribeGains(const GroupSummary& group, Method method) {
-  Json gains = Json::Object();
-  for (const MethodComparison& pair : group.comparisons) {
-    const auto& [value, low, high] = pair.mean_difference;
-    if (pair.first == method && pair.second.kind->baseline) {
-      gains.Set(MethodName(pair.second), DescribeEstimate({value, low, high}));
-    } else if (pair.second == method && pair.first.kind->baseline) {
-      gains.Set(MethodName(pair.first),
-                DescribeEstimate({-value, -high, -low}));
-    }
-  }
-  return gains;
-}
-
-Json DescribeGroup(const GroupSummary& group) {
-  Json methods = Json::Array();
-  for (const MethodSummary& row : group.methods) {
-    methods.Push(Json::Object()
-                     .Set("clusters", row.without_root.clusters)
-                     .Set("median", DescribeEstimate(row.without_root.median))
-                     .Set("significant", row.without_root.significant)
-                     .Set("medianWithRoot", row.with_root.median.value)
-                     .Set("gains", DescribeGains(group, row.method)));
+Json DescribeTable(const StudyTable& table, const StudyResult& study) {
+  Json rows = Json::Array();
+  for (const uint32_t row : table.order(study)) {
+    if (rows.text().size() > kStudyTableBytes) break;
+    rows.Push(ShortenedRow(table.shown.Row(study, row)));
   }
   return Json::Object()
-      .Set("name", Shortened(group.group, kLongestShownField))
-      .Set("methods", methods);
+      .Set("meaning", table.meaning)
+      .Set("columns", DescribeColumns(table.shown.columns))
+      .Set("size", table.size(study))
+      .Set("rows", rows);
 }
 
 // The results keep no texts, but a wrong file seldom has the right lengths.
@@ -122,33 +103,60 @@ absl::StatusOr<Report> Report::Create(const Path& path, StudyInfo info,
 Report::Report(File file, StudyInfo info, Scope scope)
     : file_(std::move(file)),
       info_(std::move(info)),
-
-      limits_(scope == Scope::kFull ? kFullLimits
-                                    : StudyLimits(info_.cluster_count)),
-      detail_bytes_left_(scope == Scope::kFull ? kUnlimited : kDetailBytes),
+      scope_(scope),
+      detail_bytes_left_(scope == Scope::kFull ? kUnlimited
+                                               : DetailBytes(info_)),
       reserve_bytes_left_(kReserveBytes),
       by_length_(info_.options.methods.size()) {}
+
+DetailLimits Report::Limits(size_t room, size_t documents) const {
+  if (scope_ == Scope::kFull) {
+    return {.documents = kUnlimited,
+            .heat_map_documents = 1000,
+            .text_bytes = kUnlimited};
+  }
+  // Every cluster's order and figures come before any cluster's texts, as long
+  // as that leaves the texts half of the page.
+  const size_t bytes_per_document = 600 + 100 * info_.options.methods.size();
+  const size_t clusters_left =
+      std::max(info_.cluster_count, clusters_) - clusters_ + 1;
+  const size_t documents_left =
+      std::max(info_.document_count, documents_) - documents_ + documents;
+  const size_t figures = std::min(
+      DetailBytes(info_) / 2,
+      bytes_per_document *
+          std::min(documents_left, 2 * kMostShownDocuments * clusters_left));
+  const size_t spare = room - std::min(room, figures);
+  // One cluster may take several times its share, since most need less.
+  constexpr size_t kAmpleTextBytes = 1'000'000;
+  const size_t share =
+      std::max(kAmpleTextBytes, 3 * spare / (clusters_left + 2));
+  return {.documents = kMostShownDocuments,
+          .heat_map_documents = kMostShownDocuments / 2,
+          .text_bytes = std::min(spare, share)};
+}
 
 absl::Status Report::Add(const ClusterResult& result,
                          absl::Span<const NamedMatrix> matrices,
                          const OriginalFn& original) {
   const size_t number = clusters_++;
+  documents_ += result.size();
   if (result.failed()) ++failed_;
   for (const Evaluation& ranking : result.evaluations) {
     if (ReflectsLength(result, ranking)) ++by_length_[ranking.method];
   }
-  if (overviews_.text().size() > kOverviewBytes) return absl::OkStatus();
+  if (overviews_.text().size() > OverviewBytes(info_)) return absl::OkStatus();
   overviews_.Push(ClusterOverview(result, info_.options));
 
-  const bool large = result.documents.size() > limits_.documents;
+  const bool large = result.size() > kMostShownDocuments;
   size_t& room = large && detail_bytes_left_ == 0 ? reserve_bytes_left_
                                                   : detail_bytes_left_;
   if (result.failed() || room == 0) return absl::OkStatus();
   const MatrixStream* distances =
       matrices.empty() ? nullptr : &matrices.front().stream;
-  ASSIGN_OR_RETURN(
-      const Json detail,
-      ClusterDetail(result, info_.options, distances, original, limits_));
+  ASSIGN_OR_RETURN(const Json detail,
+                   ClusterDetail(result, info_.options, distances, original,
+                                 Limits(room, result.size())));
   const bool fits = detail.text().size() <= room;
   room = fits ? room - detail.text().size() : 0;
   return fits ? WriteData(absl::StrCat("cluster-", number), detail)
@@ -163,12 +171,9 @@ absl::Status Report::Finish(const StudyResult& study) {
                      .Set("baseline", method.kind->baseline)
                      .Set("byLength", by_length_[i++]));
   }
-  Json summaries = Json::Array();
-  const std::vector<GroupSummary> groups = study.ByGroup();
-  for (const GroupSummary& group :
-       absl::MakeSpan(groups).subspan(0, 1 + kMostShownGroups)) {
-    summaries.Push(DescribeGroup(group));
-  }
+  Json tables = Json::Object();
+  for (const StudyTable& table : StudyTables())
+    tables.Set(table.shown.name, DescribeTable(table, study));
   RETURN_IF_ERROR(WriteData(
       "study", Json::Object()
                    .Set("version", Version())
@@ -179,7 +184,8 @@ absl::Status Report::Finish(const StudyResult& study) {
                    .Set("clusterCount", clusters_)
                    .Set("failed", failed_)
                    .Set("methods", methods)
-                   .Set("groups", summaries)
+                   .Set("tables", tables)
+                   .Set("columns", ClusterColumns())
                    .Set("clusters", overviews_)));
   return file_.Write(absl::StrCat("<script>\n", kPageScript, "</script>\n"));
 }

@@ -43,14 +43,17 @@ class Report : public ResultSink {
 
  private:
   Report(File file, StudyInfo info, Scope scope);
+  // For the cluster just counted, of so many documents, with `room` bytes left.
+  DetailLimits Limits(size_t room, size_t documents) const;
   absl::Status WriteData(absl::string_view id, const Json& data) const;
 
   File file_;
   StudyInfo info_;
-  DetailLimits limits_;
+  Scope scope_;
   size_t detail_bytes_left_;
   size_t reserve_bytes_left_;
   size_t clusters_ = 0;
+  size_t documents_ = 0;
   size_t failed_ = 0;
   Json overviews_ = Json::Array();
   // For each method, the clusters in which it ReflectsLength.

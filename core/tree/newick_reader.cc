@@ -1,9 +1,12 @@
+#include "core/tree/newick_reader.h"
+
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
@@ -28,6 +31,15 @@ class NewickParser {
     for (const std::string& label : labels) rows_.emplace(label, rows_.size());
   }
 
+  absl::StatusOr<LabeledTree> ParseWithAnyLeaves() {
+    any_leaves_ = true;
+    ASSIGN_OR_RETURN(Tree tree, Parse());
+    if (!supports_.empty())
+      tree.support.assign(tree.parent.size(), std::nan(""));
+    for (const auto& [node, support] : supports_) tree.support[node] = support;
+    return LabeledTree{std::move(tree), std::move(found_labels_)};
+  }
+
   absl::StatusOr<Tree> Parse() {
     if (!Take("(")) return Expected("\"(\"");
     for (int32_t open = tree_.Add(Tree::kNone, 0); open != Tree::kNone;) {
@@ -35,7 +47,7 @@ class NewickParser {
       RETURN_IF_ERROR(ReadLeaf(open));
       while (open != Tree::kNone && !Take(",")) {
         if (!Take(")")) return Expected("\",\" or \")\"");
-        RETURN_IF_ERROR(ReadLabel().status());
+        RETURN_IF_ERROR(ReadForkName(open));
         RETURN_IF_ERROR(ReadLength(open));
         open = tree_.parent[open];
       }
@@ -122,8 +134,21 @@ class NewickParser {
     return absl::OkStatus();
   }
 
+  absl::Status ReadForkName(int32_t node) {
+    ASSIGN_OR_RETURN(const std::string name, ReadLabel());
+    double support = 0;
+    if (absl::SimpleAtod(name, &support) && support >= 0 && support <= 1) {
+      supports_.emplace_back(node, support);
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status ReadLeaf(int32_t parent) {
     ASSIGN_OR_RETURN(const std::string label, ReadLabel());
+    if (any_leaves_) {
+      found_labels_.push_back(label);
+      return ReadLength(tree_.Add(parent, 0, found_labels_.size() - 1));
+    }
     const auto row = rows_.find(label);
     if (row == rows_.end()) {
       return label.empty() ? Expected("a name")
@@ -143,6 +168,9 @@ class NewickParser {
   absl::flat_hash_map<absl::string_view, int32_t> rows_;
   std::vector<bool> seen_;
   Tree tree_;
+  bool any_leaves_ = false;
+  std::vector<std::string> found_labels_;
+  std::vector<std::pair<int32_t, double>> supports_;
 };
 
 }  // namespace
@@ -150,6 +178,10 @@ class NewickParser {
 absl::StatusOr<Tree> ParseNewick(absl::string_view text,
                                  absl::Span<const std::string> labels) {
   return NewickParser(text, labels).Parse();
+}
+
+absl::StatusOr<LabeledTree> ReadNewick(absl::string_view text) {
+  return NewickParser(text, {}).ParseWithAnyLeaves();
 }
 
 }  // namespace docdyn

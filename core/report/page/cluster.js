@@ -1,152 +1,111 @@
-// The second part of the page: one cluster at a time.
-/* global html, readData, panel, caption, notice, chooser, showTip */
-/* global whole, count, decimal, pValue, span, listOf */
-/* global drawTimeline, drawHeatMap, drawRankPlot, parseTree */
-/* global documentTable, describeDocument, drawChanges, drawReportCommand */
-/* exported ClusterView */
+// One cluster: its story first, then the figures, and last the methods' scores.
+/* global address, readCluster, html, joined, notice, showTip, withAttributes, factsPanel, count */
+/* global dateText, percent, whole, zoneName, heatMapPanel, rankingsPanel, drawReportCommand */
+/* global readerPanel, showReader, SURE, choosing, describeItem, documentLink, storyPanel */
+/* global timelinePanel, treePanel */
+/* exported LEAVING_CLUSTER, titleOf, drawCluster */
+
+/** The choices that belong to one cluster, as changes that drop them. */
+const LEAVING_CLUSTER = {cluster: null, document: null, with: null, find: null, fact: null,
+  facts: null};
+
+function titleOf(cluster) {
+  return cluster.label || cluster.cluster;
+}
+
+function drawExtent(cluster) {
+  const {first, last, zone = first?.offset} = cluster;
+  const dates = [...new Set([first, last].filter(Boolean).map((time) => dateText(time, zone)))];
+  // A day is not said twice.
+  if (dates[1]?.startsWith(`${dates[0].split(', ')[0]}, `)) dates[1] = dates[1].split(', ')[1];
+  return html('p', {class: 'soft'}, joined([
+    cluster.label && cluster.cluster,
+    count(cluster.documents, 'document') +
+        (cluster.sources > 1 ? ` from ${count(cluster.sources, 'source')}` : ''),
+    cluster.dated < cluster.documents && `${cluster.dated ? whole(cluster.dated) : 'none'} dated`,
+    dates.join(' to ') + (cluster.hasClock ? ` ${zoneName(zone)}` : ''),
+  ]));
+}
+
+/** The answer in a few sentences. */
+function drawLead(cluster) {
+  const {items, direction_confidence: direction} = cluster;
+  if (!cluster.ordered || items.length < 2) return null;
+  const named = (item) => withAttributes(documentLink(item), {onclick: showReader});
+  const children = items.filter((item) => item.parent);
+  const sure = children.filter((item) => item.parent_confidence >= SURE).length;
+  return html('p', {class: 'lead'},
+      'It starts with ', named(items[0]), ' and ends with ', named(items[items.length - 1]), '. ',
+      typeof direction === 'number' && (direction < 0.995 || cluster.dated < 2) &&
+          `That it does not run backwards is ${percent(direction)} sure. `,
+      children.length === 0 ? 'None is made from an earlier one.' : [
+        `${whole(children.length)} of the ${whole(items.length)}`,
+        items.length < cluster.documents && ' shown',
+        ` ${children.length > 1 ? 'come' : 'comes'} from an earlier one`,
+        sure > 0 && `, ${sure === children.length ? 'each' : whole(sure)} with a source that is ` +
+            `at least ${percent(SURE)} sure`, '.']);
+}
+
+function drawCandidates(cluster) {
+  const likeliest = cluster.candidates.slice(0, 4).map(({document: index, probability}) =>
+    [documentLink(cluster.byIndex.get(index)), ` (${percent(probability)})`]);
+  return likeliest.length > 1 && html('p', {class: 'candidates'},
+      'No date or root says which came first. The likeliest are ', joined(likeliest, ', '), '.');
+}
 
 function drawClusterNotices(cluster) {
-  const byLength = cluster.rankings.filter((ranking) => ranking.reflectsLength).map(
-      ({method, lengthTau}) => `${method} (${decimal(lengthTau)})`);
   return [
-    cluster.notes.map((note) => notice('note', note)),
-    byLength.length > 0 && notice('warning', byLength.length > 1 ?
-      'These rankings reflect' : 'This ranking reflects',
-        ` little but length: ${listOf(byLength)}. In brackets is τ against word count.`),
-    cluster.fragments > 0 && notice('warning',
-        `Marked “fragment”: ${count(cluster.fragments, 'document')} far shorter than those `,
-        'nearby. The distances of a fragment are mostly length.'),
-    cluster.contradicted > 0 && notice('warning',
-        `Marked “doubtful”: ${count(cluster.contradicted, 'date')} that the text speaks against.`),
-    cluster.documents.length < cluster.size && notice('',
-        `The figures show ${whole(cluster.documents.length)} documents, evenly spaced along the `,
+    cluster.notes.map(({text}) => notice('note', text)),
+    cluster.direction_confidence < 0.7 && cluster.direction_confidence !== null &&
+        notice('warning', 'The order may well run backwards. A date or a marked root would ' +
+            'settle it.'),
+    cluster.items.length < cluster.documents && notice('',
+        `This page shows ${whole(cluster.items.length)} documents, evenly spaced along the `,
         'timeline; the statistics use them all. For every document, run ',
         drawReportCommand(cluster)),
   ];
 }
 
-/** A panel whose contents `draw` makes for the chosen one of `names`. */
-function choicePanel(name, title, names, draw, first = 0) {
-  const contents = html('div');
-  const menu = chooser(title, names,
-      (chosen) => contents.replaceChildren(html('div', {}, draw(chosen))), first);
-  return panel(name, title, menu, contents);
-}
-
-function drawTimelinePanel(cluster) {
-  const timed = cluster.days > 0 &&
-      [...cluster.byIndex.values()].every((item) => item.time || item.estimate);
-  const names = timed ? ['By date', 'By position'] : ['By position'];
-  return choicePanel('timeline', 'Timeline', names, (chosen) => [
-    drawTimeline(cluster, names[chosen] === 'By date'),
-    caption(cluster.heatMap && 'An arc joins each document to its likely source. ',
-        timed && cluster.dated < cluster.size &&
-            'A hollow mark has no date, and is placed by its text. Times are in UTC.'),
-  ]);
-}
-
-function drawTreePanel({trees, ordered}) {
-  const names = trees.map((tree) => tree.method);
-  return choicePanel('tree', 'Fitch–Margoliash tree', names, (chosen) => [
-    parseTree(trees[chosen]),
-    caption(ordered && 'Only depth ranks a document: branches are turned to follow the timeline.',
-        trees[chosen].error !== null &&
-            ` Average percent standard deviation of the fit: ${trees[chosen].error.toFixed(1)}.`),
-  ]);
-}
-
-function drawHeatMapPanel(cluster) {
-  const orders = cluster.rankings.map(
-      ({method, ranks}) => ({name: method, keyOf: (item) => ranks[item.row]}));
-  orders.push(cluster.ordered ? {name: 'timeline', keyOf: (item) => item.position} :
-    {name: 'length', keyOf: (item) => item.words});
-  const title = cluster.ordered ? 'Distances in inferred order' : 'Distances in order of length';
-  const size = cluster.heatMap.documents.length;
-  return choicePanel('distances', title,
-      orders.map(({name}) => `Order of ${name}`), (chosen) => [
-        drawHeatMap(cluster, orders[chosen].keyOf),
-        caption(cluster.documents.some((item) => item.color) &&
-            'The strip gives each column’s colour in time.',
-            size < cluster.documents.length && ` It shows ${whole(size)} evenly spaced documents.`),
-      ], Math.max(orders.findIndex(({name}) => name === 'walk'), 0));
-}
-
-function drawRankingsPanel(cluster) {
-  const score = ({tau, p}) => tau === null ? 'τ is undefined' : `τ = ${decimal(tau)}, ${pValue(p)}`;
-  const figures = cluster.rankings.map((ranking) => html('figure', {},
-      html('figcaption', {}, html('b', {}, ranking.method), html('br'),
-          html('span', {class: 'soft'}, score(ranking))),
-      drawRankPlot(cluster, ranking),
-      ranking.reflectsLength && html('span', {class: 'badge'}, 'mostly length')));
-  return panel('rankings', 'Inferred against true order', null,
-      html('div', {class: 'multiples'}, figures));
-}
-
-class ClusterView {
-  /** `overview` is the cluster's row in the study, and `controls` go beside its name. */
-  constructor(study, overview, controls) {
-    this.study = study;
-    const detail = readData(`cluster-${overview.number}`);
-    let contents;
-    if (detail) {
-      this.cluster = {...overview, ...detail};
-      contents = this.drawFigures();
-    } else if ('error' in overview) {
-      contents = notice('warning', `Failed: ${overview.error}`);
-    } else {
-      contents = notice('', 'To stay small, this page has figures for some clusters only. ',
-          'For this one, run ', drawReportCommand(overview));
-    }
-    this.element = html('div', {
-      onpointermove: (event) => {
-        const item = this.documentAt(event);
-        showTip(event, item && describeDocument(item));
-      },
-      onpointerleave: (event) => showTip(event),
-      onclick: (event) => {
-        const item = this.documentAt(event);
-        if (!item) return;
-        this.choose(item);
-        this.changes.scrollIntoView({block: 'nearest', behavior: 'smooth'});
-      },
+/** The figures, in which a mark names its document, and chooses it. */
+function drawFigures(study, cluster) {
+  const markAt = (event) => event.target.closest('[data-document]')?.dataset;
+  const itemOf = (mark) => mark && cluster.byIndex.get(Number(mark.document));
+  const several = cluster.items.length > 1;
+  return html('div', {
+    onpointermove: (event) => {
+      const item = itemOf(markAt(event));
+      showTip(event, item && describeItem(cluster, item));
     },
-        html('div', {class: 'bar'}, html('h2', {}, overview.name), controls),
-        overview.size && html('p', {class: 'soft'}, count(overview.size, 'document'),
-            `, ${whole(overview.dated)} dated`,
-            overview.days > 0 && ` over ${span(overview.days)}`),
-        contents);
-    if (detail) this.choose(detail.documents.find((item) => item.parent_distance > 0) || detail.documents[0]);
-  }
+    onpointerleave: (event) => showTip(event),
+    onclick: (event) => {
+      const mark = markAt(event);
+      if (!mark) return;
+      showTip(event);
+      address.go({...choosing(itemOf(mark)), fact: mark.fact ?? null});
+      if (!mark.fact) showReader();
+    },
+  },
+      factsPanel(cluster),
+      several && html('div', {class: 'columns'},
+          cluster.ordered && timelinePanel(cluster),
+          cluster.trees.length > 0 && treePanel(study, cluster),
+          cluster.heatMap && heatMapPanel(study, cluster),
+          rankingsPanel(study, cluster)));
+}
 
-  drawFigures() {
-    const {cluster} = this;
-    cluster.documents.forEach((item, row) => Object.assign(item, {row}));
-    cluster.ordered = cluster.documents[0].position > 0;
-    cluster.byIndex = new Map(
-        cluster.documents.concat(cluster.parents).map((item) => [item.index, item]));
-    this.table = documentTable(cluster, (item) => this.choose(item));
-    this.changes = html('div');
-    return [
-      drawClusterNotices(cluster),
-      cluster.ordered && drawTimelinePanel(cluster),
-      html('div', {class: 'columns'}, cluster.trees.length > 0 && drawTreePanel(cluster),
-          cluster.heatMap && drawHeatMapPanel(cluster)),
-      cluster.dated > 1 && cluster.rankings.length > 0 && drawRankingsPanel(cluster),
-      html('div', {class: 'columns'},
-          panel('documents', 'Documents', this.table.search, this.table.element),
-          panel('changes', 'What changed', null, this.changes)),
-    ];
+function drawCluster(study, overview) {
+  const cluster = readCluster(study, overview);
+  const heading = html('h1', {tabindex: -1, dir: 'auto'}, titleOf(overview));
+  if (overview.error) return [heading, notice('warning', `Failed: ${overview.error}`)];
+  if (!cluster) {
+    return [heading, drawExtent(overview), notice('',
+        'To stay small, this page has figures for some clusters only. For this one, run ',
+        drawReportCommand(overview))];
   }
-
-  documentAt({target}) {
-    return target.dataset.document && this.cluster.byIndex.get(Number(target.dataset.document));
-  }
-
-  choose(item) {
-    const marks = (selector) => this.element.querySelectorAll(`svg ${selector}`);
-    for (const mark of marks('.chosen')) mark.classList.remove('chosen');
-    for (const mark of marks(`[data-document="${item.index}"]`)) mark.classList.add('chosen');
-    this.table.reveal(item);
-    this.changes.replaceChildren(drawChanges(this.study, this.cluster, item));
-  }
+  return [
+    heading, drawExtent(cluster), drawLead(cluster), drawCandidates(cluster),
+    drawClusterNotices(cluster),
+    html('div', {class: 'columns'}, storyPanel(cluster), readerPanel(study, cluster)),
+    drawFigures(study, cluster),
+  ];
 }

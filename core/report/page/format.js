@@ -1,14 +1,14 @@
 // Numbers and dates as the page words them.
-/* exported whole, count, decimal, signed, pValue, span, shellWord, listOf, estimateOf */
-/* exported dateTicks, positionTicks */
+/* exported whole, count, decimal, signed, pValue, span, shellWord, listOf, percent, shortened */
+/* exported dateText, zoneName, positionTicks, dateTicks */
 
 const MISSING = '–';
 const HOUR = 3600;
 const DAY = 24 * HOUR;
-const MOST_TICKS = 8;
+const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 
 function whole(number) {
-  return number === undefined ? MISSING : number.toLocaleString('en');
+  return number === undefined || number === null ? MISSING : number.toLocaleString('en');
 }
 
 function count(number, noun) {
@@ -44,26 +44,50 @@ function listOf(names) {
   return new Intl.ListFormat('en-GB').format(names);
 }
 
-function isoDate(seconds, unit) {
-  const end = {year: -20, month: -17, day: -14, minute: -8}[unit];
-  return new Date(seconds * 1000).toISOString().slice(0, end).replace('T', ' ');
+function percent(share) {
+  return share > 0.995 ? 'over 99%' : `${Math.round(share * 100)}%`;
 }
 
-/** A time in UTC, to the month, day or minute as suits a range of `range` seconds. */
-function dateOf(seconds, range) {
-  return isoDate(seconds, range > 1500 * DAY ? 'month' : range > 10 * DAY ? 'day' : 'minute');
+/** `text` within `length` characters. It loses its middle, since ids differ at their ends. */
+function shortened(text, length) {
+  const characters = [...text];
+  if (characters.length <= length) return text;
+  characters.splice(Math.floor(length / 3), characters.length - length + 1, '…');
+  return characters.join('');
 }
 
-function estimateOf([time, earliest, latest]) {
-  const date = (seconds) => dateOf(seconds, 4 * (latest - earliest));
-  return {time: `about ${date(time)}`, interval: `${date(earliest)} to ${date(latest)}`};
+/** The parts of a date that `parts` names, such as 'day month'. */
+function datePart(seconds, parts) {
+  const date = new Date(seconds * 1000);
+  const values = {
+    day: date.getUTCDate(),
+    month: MONTHS[date.getUTCMonth()],
+    year: date.getUTCFullYear(),
+    clock: date.toISOString().slice(-13, -8),
+  };
+  return parts.replace(/[a-z]+/g, (part) => values[part]);
 }
 
-/** The multiples in [low, high] of the first of `steps` that has few enough; or none. */
-function multiples(low, high, steps) {
-  const step = steps.find((size) => (high - low) / size <= MOST_TICKS);
+/** A time as exactly as it is known. An instant is given in `zone`, in seconds east of UTC. */
+function dateText({text, start, offset}, zone = offset) {
+  if (/^[^/]*T[^/]*$/.test(text)) return datePart(start + zone, 'day month year, clock');
+  if (/^\d{4}-\d\d-\d\d(Z|[+-][\d:]+)?$/.test(text)) {
+    return datePart(start + offset, 'day month year');
+  }
+  if (/^\d{4}-\d\d$/.test(text)) return datePart(start, 'month year');
+  return text.replace(/^\.\.\//, 'by ').replace(/^(.*)\/\.\.$/, 'from $1').replace('/', ' to ')
+      .replace(/^(.*)[~%]$/, 'c. $1');
+}
+
+function zoneName(zone) {
+  return zone === 0 ? 'UTC' : `UTC${zone < 0 ? '−' : '+'}${datePart(Math.abs(zone), 'clock')}`;
+}
+
+/** The multiples in [low, high] of the first of `steps` that has about `most`; or none. */
+function multiples(low, high, steps, most) {
+  const size = steps.find((candidate) => (high - low) / candidate <= most);
   const values = [];
-  for (let value = Math.ceil(low / step) * step; value <= high; value += step) values.push(value);
+  for (let value = Math.ceil(low / size) * size; value <= high; value += size) values.push(value);
   return values;
 }
 
@@ -72,21 +96,22 @@ function roundSteps(unit) {
 }
 
 /** Ticks are [place, label]. */
-function positionTicks(low, high) {
-  return multiples(low, high, roundSteps(1)).map((position) => [position, whole(position)]);
+function positionTicks(low, high, most) {
+  return multiples(low, high, roundSteps(1), most).map((position) => [position, whole(position)]);
 }
 
-function dateTicks(low, high) {
+function dateTicks(low, high, most, zone) {
   const [minutes, hours, days] = [[1, 5, 15, 30], [1, 2, 3, 6, 12], [1, 2, 4, 7, 14]];
-  let times = multiples(low, high,
-      [minutes.map((n) => n * 60), hours.map((n) => n * HOUR), days.map((n) => n * DAY)].flat());
-  let unit = times.every((time) => time % DAY === 0) ? 'day' : 'minute';
+  let times = multiples(low + zone, high + zone,
+      [minutes.map((n) => n * 60), hours.map((n) => n * HOUR), days.map((n) => n * DAY)].flat(),
+      most);
+  let partsOf = (time) => time % DAY === 0 ? 'day month' : 'clock';
   if (times.length === 0) {
-    const [first, last] = [low - 1, high].map((seconds) => new Date(seconds * 1000))
+    const [first, last] = [low - 1, high].map((seconds) => new Date((seconds + zone) * 1000))
         .map((date) => 12 * date.getUTCFullYear() + date.getUTCMonth());
-    const months = multiples(first + 1, last, [1, 2, 3, 6, ...roundSteps(12)]);
+    const months = multiples(first + 1, last, [1, 2, 3, 6, ...roundSteps(12)], most);
     times = months.map((month) => new Date(0).setUTCFullYear(0, month) / 1000);
-    unit = months.every((month) => month % 12 === 0) ? 'year' : 'month';
+    partsOf = () => months.every((month) => month % 12 === 0) ? 'year' : 'month year';
   }
-  return times.map((time) => [time, isoDate(time, unit)]);
+  return times.map((time) => [time - zone, datePart(time, partsOf(time))]);
 }

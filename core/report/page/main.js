@@ -1,36 +1,34 @@
-// Draws the page. The address names the chosen cluster, so that links and the back button work.
-/* global html, readData, readClusters, drawStudy, clusterTable, ClusterView */
+// Shows the study, or the cluster that the address names. A lone cluster is shown at once.
+/* global address, focusOn, drawCluster, titleOf, readStudy, replace, showTip, corpusPanels */
+/* global drawNavigation, drawStudy */
 
 function main() {
-  const study = readData('study');
-  const clusters = readClusters(study);
-  const section = document.getElementById('cluster');
-  const go = (cluster) => {
-    location.hash = `cluster-${cluster.number + 1}`;
-    section.scrollIntoView();
-  };
-  const table = clusterTable(study, clusters, go);
-  const step = (cluster, label) => html('button', {disabled: !cluster, onclick: () => go(cluster)},
-      label);
+  const study = readStudy();
+  const view = document.getElementById('view');
+  const alone = study.clusterCount === 1;
+  let left = null;
 
-  const showCluster = () => {
-    const named = clusters[Number(location.hash.replace('#cluster-', '')) - 1];
-    const cluster = named || clusters.find((other) => !('error' in other)) || clusters[0];
-    if (!cluster) return;
-    const controls = clusters.length > 1 && [
-      step(clusters[cluster.number - 1], 'Previous'),
-      step(clusters[cluster.number + 1], 'Next'),
-    ];
-    table.reveal(cluster);
-    section.replaceChildren(new ClusterView(study, cluster, controls).element);
-    if (named) section.scrollIntoView();
-  };
+  address.watch(['cluster'], () => {
+    // The watchers of the last view go with it.
+    address.watchers.length = 1;
+    const cluster = alone ? study.clusters[0] :
+      study.clusters.find((other) => other.cluster === address.get('cluster'));
+    replace(view, !cluster ? drawStudy(study) : [
+      !alone && drawNavigation(study, cluster), drawCluster(study, cluster),
+      alone && corpusPanels(study)]);
+    document.title = cluster ? `docdyn: ${titleOf(cluster)}` : 'docdyn report';
+    showTip({});
+    scrollTo(0, 0);
+    const from = left;
+    left = cluster;
+    if (from && !cluster) address.watch([], () => focusOn(`cluster ${from.number}`));
+  });
 
-  document.getElementById('study').append(drawStudy(study, clusters, table));
   document.getElementById('footer').append(
       `docdyn ${study.version} · tokenizer ${study.tokenizer} · input ${study.digest}`);
-  addEventListener('hashchange', showCluster);
-  showCluster();
+  addEventListener('popstate', () => address.read());
+  addEventListener('resize', () => address.refresh());
+  address.read();
 }
 
 main();

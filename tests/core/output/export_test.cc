@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <numeric>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,6 +19,7 @@
 namespace docdyn {
 namespace {
 
+using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
@@ -87,26 +87,44 @@ TEST_F(ExportTest, NamesWhatIsMissing) {
                kInvalidArgument, "--cluster");
 }
 
-TEST(TreeSvgTest, PlacesASampleAtItsDepthsInTimelineOrder) {
-  ClusterResult result = SampleResult("a", 9);
-  std::swap(result.documents[4].position, result.documents[8].position);
-  const std::string svg = DrawTree(result, result.TreeOf(0), {0, 4, 8},
-                                   TimeColors(result), {.labels = false});
-  EXPECT_THAT(svg, HasSubstr("data-document='0' cx='12.0' cy='60.0'"));
-  EXPECT_THAT(svg, HasSubstr("data-document='8' cx='536.0' cy='96.0'"));
-  EXPECT_THAT(svg, HasSubstr("data-document='4' cx='274.0' cy='132.0'"));
+TEST_F(ExportTest, DrawsANewickFileWithItsSupport) {
+  const Path source = folder.Write("in", "((a:2,'b c':1)0.97:3,d:2,e:3);\n");
+  ASSERT_OK(DrawNewickFile(source, path));
+  EXPECT_THAT(*ReadFile(path),
+              AllOf(HasSubstr(">b c</text>"), HasSubstr(">97</text>")));
+  EXPECT_ERROR(DrawNewickFile(folder.Write("bad", "(a,b"), path),
+               kInvalidArgument, "line 1, column 5");
+}
+
+std::string Draw(const ClusterResult& result,
+                 std::vector<uint32_t> documents = {}) {
+  if (documents.empty()) documents = result.TimelineOrder();
+  return DrawTree(result.TreeOf(0), documents, result.Ids(), TimeColors(result),
+                  "Edits");
+}
+
+TEST(TreeSvgTest, PlacesASampleAtItsDepthsInTheOrderGiven) {
+  const std::string svg = Draw(SampleResult("a", 9), {0, 8, 4});
+  EXPECT_THAT(svg, HasSubstr("data-document='0'><circle cx='12' cy='96'"));
+  EXPECT_THAT(svg, HasSubstr("data-document='8'><circle cx='523' cy='128'"));
+  EXPECT_THAT(svg, HasSubstr("data-document='4'><circle cx='268' cy='160'"));
   EXPECT_THAT(svg, Not(HasSubstr("data-document='1'")));
+}
+
+TEST(TreeSvgTest, ShortensOnlyABranchThatWouldCrushTheRest) {
+  ClusterResult result = SampleResult("a", 21);
+  EXPECT_THAT(Draw(result), Not(HasSubstr("shortened")));
+  result.nodes[3].length = 5000;
+  const std::string svg = Draw(result);
+  EXPECT_THAT(svg, HasSubstr(">// 5000</text>"));
+  EXPECT_THAT(svg, HasSubstr("data-document='20'><circle cx='517'"));
 }
 
 TEST(TreeSvgTest, DrawsOneLeafAndAChainOfFiftyThousand) {
   for (const size_t size : {1, 50'000}) {
-    const ClusterResult result = SampleResult("a", size);
-    std::vector<uint32_t> all(size);
-    std::iota(all.begin(), all.end(), 0);
-    const std::string svg = DrawTree(result, result.TreeOf(0), all,
-                                     TimeColors(result), {.labels = false});
+    const std::string svg = Draw(SampleResult("a", size));
     const std::vector<absl::string_view> pieces =
-        absl::StrSplit(svg, "<circle data-document");
+        absl::StrSplit(svg, "<g data-document");
     EXPECT_EQ(pieces.size(), size + 1);
     EXPECT_EQ(svg.find("nan"), std::string::npos);
   }

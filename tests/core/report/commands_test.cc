@@ -32,6 +32,10 @@ class OutputCommandsTest : public testing::Test {
     return WEXITSTATUS(std::system(command.c_str()));
   }
 
+  void Write(const char* name, absl::string_view text) const {
+    folder_.Write(name, text);
+  }
+
   std::string Read(const char* name) const {
     return ReadFile(folder_.path() / name).value_or("missing");
   }
@@ -48,6 +52,19 @@ TEST_F(OutputCommandsTest, ReportTakesOneClustersTextsFromTheInput) {
   EXPECT_EQ(Read("page.html").find("the river rose"), std::string::npos);
 }
 
+TEST_F(OutputCommandsTest, ReportFindsTheTextsOfAClusterThatWasFound) {
+  const std::string story =
+      "the ferry to the outer islands was held in port on friday by a gale "
+      "that tore the roof from the ticket office";
+  Write("raw.csv",
+        absl::StrCat("id,text\na,", story, "\nb,", story,
+                     " and the pier\nc,prices of copper fell sharply\n"));
+  ASSERT_EQ(Run("run raw.csv --find-clusters --out found"), 0) << Read("log");
+  ASSERT_EQ(Run("report found --input raw.csv --out page.html"), 0)
+      << Read("log");
+  EXPECT_THAT(Read("page.html"), HasSubstr("office and the pier"));
+}
+
 TEST_F(OutputCommandsTest, ExportReplacesNeitherFileUnasked) {
   ASSERT_EQ(Run("export newick out --cluster fire --out t"), 0);
   EXPECT_EQ(Read("t"), Read("out/trees/fire.nwk"));
@@ -59,6 +76,14 @@ TEST_F(OutputCommandsTest, ExportReplacesNeitherFileUnasked) {
                 "--overwrite"),
             0);
   EXPECT_THAT(Read("m.tsv"), HasSubstr("\tb c\t"));
+}
+
+TEST_F(OutputCommandsTest, ExportDrawsTheTreeOfTheTreeCommand) {
+  ASSERT_EQ(Run("tree out --cluster fire --out fitted"), 0);
+  ASSERT_EQ(Run("export svg fitted --out t.svg"), 0);
+  EXPECT_THAT(Read("t.svg"), HasSubstr(">b c</text>"));
+  EXPECT_EQ(Run("export phylip fitted --out m"), 1);
+  EXPECT_THAT(Read("log"), HasSubstr("is a Newick tree"));
 }
 
 TEST_F(OutputCommandsTest, AMistypedFormatOrMethodIsWrongUsage) {

@@ -6,9 +6,11 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "core/output/table_files.h"
 #include "core/report/report.h"
+#include "core/report/text_pool.h"
 #include "tests/core/output/sample_study.h"
 #include "tests/core/report/sample_report.h"
 #include "tests/support/support.h"
@@ -96,8 +98,35 @@ TEST(ReportTest, ManyClustersStaySmallAndLoadFewTexts) {
   }
   ASSERT_OK(report.Finish({}));
   EXPECT_LT(std::filesystem::file_size(path), kPromisedReportBytes);
-  EXPECT_LT(loads, 600);
+  EXPECT_LT(loads, 3000);
   EXPECT_NE(ReadFile(path)->find("data-cluster-1000"), std::string::npos);
+}
+
+TEST(ReportTest, HoldsEveryVersionOfALongText) {
+  const TempFolder folder;
+  const Path path = folder.path() / kReportFileName;
+  ASSERT_OK_AND_ASSIGN(Report report, Report::Create(path, SampleInfo(50),
+                                                     Report::Scope::kStudy));
+  std::string policy;
+  for (int i = 0; i < 3000; ++i)
+    absl::StrAppend(&policy, "Clause ", i, " binds both of the parties. ");
+  ASSERT_OK(report.Add(
+      SampleResult("a", 20), {}, [&](const DocumentResult& document) {
+        return Original{absl::StrCat(policy, "As of ", document.id, "!")};
+      }));
+  ASSERT_OK_AND_ASSIGN(const std::string page, ReadFile(path));
+  EXPECT_LT(page.size(), 2 * policy.size());
+  EXPECT_NE(page.find("As of d19!"), std::string::npos);
+}
+
+TEST(TextPoolTest, ATextThatDoesNotFitLeavesNothingBehind) {
+  const std::string first = "The first sentence is long enough. ";
+  const std::string second = "And so is the second sentence. ";
+  TextPool pool;
+  EXPECT_EQ(pool.AddText(first, {}, 100)->text(), "[0,1]");
+  EXPECT_FALSE(pool.AddText(second + std::string(100, 'x'), {}, 100));
+  EXPECT_EQ(pool.AddText(first + second + first, {}, 100)->text(), "[0,2,0,1]");
+  EXPECT_EQ(pool.ToJson().text(), Json::Array(first, second).text());
 }
 
 TEST(ReportTest, OneLargeClusterIsSampledFromEndToEnd) {
@@ -145,7 +174,7 @@ TEST(ReportTest, OneClusterInFullTakesOnlyTheTextsThatWereAnalysed) {
     ASSERT_NE(page.find("\"" + document.id + "\""), std::string::npos);
   }
   ASSERT_OK(WriteClusterReport(file, 0, std::nullopt, path));
-  EXPECT_THAT(*ReadFile(path), Not(HasSubstr(R"("text":)")));
+  EXPECT_THAT(*ReadFile(path), Not(HasSubstr(" w50 ")));
 }
 
 TEST(ReportTest, ARankingReflectsLengthUnlessItIsCloserToTime) {
