@@ -148,8 +148,8 @@ absl::StatusOr<FittedTree> Fit(const DistanceTable& table,
                     ? Shape{SearchTopologies(problem, options, solver, meter)}
                     : MakeBinary(problem, *given);
   RETURN_IF_ERROR(meter.status());
-  solver.Solve(problem.ObjectiveFor(options.power), kExact, shape.tree,
-               shape.pinned);
+  solver.Solve(problem.ObjectiveFor(options.power), FinalPrecision(leaves),
+               shape.tree, shape.pinned);
   SnapLengths(shape.tree);
   const FitQuality quality =
       Grade(table.size, options.power, [&](double power) {
@@ -213,13 +213,16 @@ absl::StatusOr<FittedTree> FitLengths(const AnyMatrix& distances,
 
 uint64_t EstimateFitBytes(size_t texts) {
   // Trees, drafts, placements and the solver's vectors.
-  constexpr uint64_t kBytesPerText = 1000;
-  return fit::NormalEquations::BytesFor(texts) + kBytesPerText * texts +
+  constexpr uint64_t kBytesPerText = 1500;
+  // Mostly the topologies that a small tree's search has seen.
+  constexpr uint64_t kFixedBytes = 1 << 16;
+  return kFixedBytes + fit::Problem::BytesFor(texts) +
+         fit::NormalEquations::BytesFor(texts) + kBytesPerText * texts +
          fit::Scanner::BytesPerThread(texts) * AvailableThreads();
 }
 
 double EstimateFitSeconds(size_t texts, const FitOptions& options) {
-  constexpr double kSecondsPerWork = 5e-10;
+  constexpr double kSecondsPerWork = 1e-9;
   return kSecondsPerWork * fit::SearchWork(texts, options);
 }
 

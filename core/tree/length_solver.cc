@@ -38,10 +38,12 @@ double LengthSolver::Solve(const Objective& objective, Precision precision,
   last_.gradient.assign(tree.nodes(), 0);
   for (int step = 0; step < precision.steps; ++step) {
     constexpr double kPerfectFit = 1e-26;
-    if (!ChooseDirection(tree, pinned,
-                         precision.tolerance * sum + kPerfectFit)) {
-      break;
-    }
+    // Each step gains far less than the one before.
+    constexpr double kOutOfReach = 0.3;
+    const double least_gain =
+        std::max(precision.tolerance * sum + kPerfectFit,
+                 step == 0 ? 0 : kOutOfReach * (sum - precision.rival));
+    if (!ChooseDirection(tree, pinned, least_gain)) break;
     equations_.Multiply(tree, next_.lengths, next_.gradient);
     if (meter_.stopped()) break;
     sum = std::max(0.0, sum - ChooseStep(tree));
@@ -61,14 +63,15 @@ bool LengthSolver::ChooseDirection(const Topology& tree,
   preconditioner_.FindStep(tree.length, gradient, pinned, next_.lengths);
   if (-Dot(gradient, next_.lengths) > least_gain) return true;
   // The scaled gradient descends wherever anything does, so that an active set
-  // that did not settle cannot pass for the minimum.
+  // that did not settle cannot pass for the minimum. It promises too much, by
+  // up to as many times as a path has branches.
   for (int32_t branch = 1; branch < tree.nodes(); ++branch) {
     const double weight = measures_.crossing_weight[branch];
     const bool fixed = weight <= 0 || (!pinned.empty() && pinned[branch]);
     next_.lengths[branch] =
         fixed ? 0 : std::max(-gradient[branch] / weight, -tree.length[branch]);
   }
-  return -Dot(gradient, next_.lengths) > least_gain;
+  return -Dot(gradient, next_.lengths) > least_gain * tree.leaves();
 }
 
 double LengthSolver::RoomFor(const Topology& tree, Blend blend) const {

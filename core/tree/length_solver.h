@@ -1,6 +1,8 @@
 #ifndef DOCDYN_CORE_TREE_LENGTH_SOLVER_H_
 #define DOCDYN_CORE_TREE_LENGTH_SOLVER_H_
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -18,9 +20,17 @@ namespace docdyn::fit {
 struct Precision {
   int steps;
   double tolerance;
+  // A sum that is still well above this need not be known exactly.
+  double rival = HUGE_VAL;
 };
 
-inline constexpr Precision kExact = {.steps = 500, .tolerance = 1e-15};
+// For the lengths of a result. A large tree's steps are dear, and it stops when
+// its lengths are settled to a ten-thousandth of the errors of its paths.
+inline Precision FinalPrecision(double leaves) {
+  return {
+      .steps = 500,
+      .tolerance = std::clamp(1e-21 * leaves * leaves * leaves, 1e-15, 1e-8)};
+}
 
 // Non-negative weighted least squares for the branch lengths of a topology, by
 // preconditioned conjugate directions that stay within the bounds.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
 
 #include "core/base/parallel.h"
 #include "core/tree/row_kernels.h"
@@ -18,9 +19,14 @@ size_t MostStrips(size_t leaves) {
   return leaves * std::bit_width(leaves) / 2 + 1;
 }
 
-size_t MostWeights(size_t leaves) {
-  return leaves * leaves / 2 + 2 * kBlockSize * MostStrips(leaves) +
-         kPrefetchWeights;
+// A leaf's weights start at the vector that holds the next leaf.
+size_t FirstWeight(size_t leaf) {
+  return (leaf + 1) / kRowPadding * kRowPadding;
+}
+
+size_t KeptWeightCount(size_t leaves) {
+  constexpr size_t kMost = size_t{1} << 24;
+  return std::min(kMost, leaves * (leaves / 2 + 2 * kRowPadding));
 }
 
 size_t SharesFor(size_t pairs) {
@@ -44,12 +50,13 @@ void NormalEquations::Totals::Add(const Totals& other) {
 NormalEquations::NormalEquations(const Problem& problem, WorkMeter& meter)
     : problem_(problem),
       meter_(meter),
-      packed_weights_(MostWeights(problem.leaves().size())) {}
+      kept_weights_(KeptWeightCount(problem.leaves().size())) {}
 
 uint64_t NormalEquations::BytesFor(size_t leaves) {
-  return MostWeights(leaves) * sizeof(float) +
+  return KeptWeightCount(leaves) * sizeof(float) +
          MostStrips(leaves) * sizeof(Strip) +
-         SharesFor(leaves * leaves / 2) * 6 * leaves * sizeof(double);
+         SharesFor(leaves * leaves / 2) * 6 * leaves * sizeof(double) +
+         AvailableThreads() * 3 * leaves * sizeof(float);
 }
 
 void NormalEquations::LayOut(const Topology& tree, const Objective& objective) {
@@ -72,13 +79,8 @@ void NormalEquations::LayOut(const Topology& tree, const Objective& objective) {
   masses_.assign(PaddedWidth(leaves), 0);
   first_strip_.resize(leaves + 1);
   strips_.clear();
-  size_t offset = 0;
-  const auto add_strip = [&](Strip strip) {
-    strip.offset = offset;
-    offset += strip.padded_end() - strip.padded_begin();
-    strips_.push_back(strip);
-  };
-  add_strip({.leaf = 0, .fork = 0, .begin = 1, .end = leaves});
+  pairs_before_.resize(leaves + 1);
+  strips_.push_back({.leaf = 0, .fork = 0, .begin = 1, .end = leaves});
   for (int32_t leaf = 0; leaf < leaves; ++leaf) {
     columns_[leaf] = tree.column[leaf_nodes_[leaf]];
     masses_[leaf] = objective.masses[columns_[leaf]];
@@ -86,15 +88,20 @@ void NormalEquations::LayOut(const Topology& tree, const Objective& objective) {
     for (int32_t fork = next_fork_[leaf_nodes_[leaf]]; fork != 0;
          fork = next_fork_[fork]) {
       const int32_t end = first_leaf_[fork] + (tree.size[fork] + 1) / 2;
-      add_strip({.leaf = leaf, .fork = fork, .begin = begin, .end = end});
+      strips_.push_back(
+          {.leaf = leaf, .fork = fork, .begin = begin, .end = end});
       begin = end;
     }
     first_strip_[leaf + 1] = strips_.size();
+    pairs_before_[leaf + 1] =
+        pairs_before_[leaf] + masses_.size() - FirstWeight(leaf);
   }
-  DivideIntoShares(offset);
+  weighting_ = objective.weighting;
+  DivideIntoShares();
 }
 
-void NormalEquations::DivideIntoShares(size_t pairs) {
+void NormalEquations::DivideIntoShares() {
+  const size_t pairs = pairs_before_.back();
   shares_.resize(SharesFor(pairs));
   // A leaf costs its pairs, and the reading of its whole row. The last leaf has
   // no pairs of its own.
@@ -105,8 +112,7 @@ void NormalEquations::DivideIntoShares(size_t pairs) {
   for (size_t index = 0; index < shares_.size(); ++index) {
     shares_[index].first_leaf = leaf;
     const size_t end_cost = cost * (index + 1) / shares_.size();
-    while (leaf < last &&
-           strips_[first_strip_[leaf]].offset + leaf * row_cost < end_cost) {
+    while (leaf < last && pairs_before_[leaf] + leaf * row_cost < end_cost) {
       ++leaf;
     }
     shares_[index].end_leaf = leaf;
@@ -126,42 +132,67 @@ Depths NormalEquations::FindDepths(const Topology& tree,
   return {leaf_depths_.data(), node_depths_.data()};
 }
 
-absl::Span<const Strip> NormalEquations::Strips(int32_t first_leaf,
-                                                int32_t end_leaf) const {
-  return {strips_.data() + first_strip_[first_leaf],
-          first_strip_[end_leaf] - first_strip_[first_leaf]};
+absl::Span<const Strip> NormalEquations::Strips(int32_t leaf) const {
+  return {strips_.data() + first_strip_[leaf],
+          first_strip_[leaf + 1] - first_strip_[leaf]};
 }
 
-void NormalEquations::MeasureShare(const Weighting& weighting, Depths depths,
-                                   Share& share) {
-  const size_t width = masses_.size();
+float* NormalEquations::KeptWeights(int32_t leaf) {
+  if (pairs_before_[leaf + 1] > kept_weights_.size()) return nullptr;
+  return kept_weights_.data() + (pairs_before_[leaf] - FirstWeight(leaf));
+}
+
+void NormalEquations::Weigh(int32_t leaf, Rows& rows, float* weights) {
   const size_t leaves = columns_.size();
+  const int32_t* columns = columns_.data();
+  const float* row = problem_.Row(columns[leaf], rows.by_column());
+  float* distances = rows.distances();
+#pragma GCC unroll 8
+  for (size_t other = leaf + 1; other < leaves; ++other) {
+    distances[other] = row[columns[other]];
+  }
+  const size_t from = FirstWeight(leaf);
+  WeighRow(weighting_, distances + from, masses_[leaf], masses_.data() + from,
+           masses_.size() - from, weights + from);
+}
+
+bool NormalEquations::Report(int32_t leaf) {
+  constexpr int32_t kRowsPerReport = 64;
+  return leaf % kRowsPerReport != 0 ||
+         meter_.Add(kRowsPerReport * masses_.size() / 2);
+}
+
+void NormalEquations::MeasureShare(Depths depths, Share& share) {
+  const size_t width = masses_.size();
   const PairTotals weight_totals =
       share.weights.Clear(width, next_fork_.size());
   const PairTotals error_totals = share.values.Clear(width, next_fork_.size());
   share.sum_of_squares = 0;
-
-  std::vector<float> scratch(2 * width + problem_.width());
-  float* distances = scratch.data();
-  float* weights = distances + width;
-  const int32_t* columns = columns_.data();
-  for (int32_t leaf = share.first_leaf; leaf < share.end_leaf; ++leaf) {
-    constexpr int32_t kRowsPerReport = 64;
-    if (leaf % kRowsPerReport == 0 &&
-        !meter_.Add(kRowsPerReport * problem_.width())) {
-      return;
-    }
-    const float* row = problem_.Row(columns[leaf], weights + width);
-#pragma GCC unroll 4
-    for (size_t other = leaf + 1; other < leaves; ++other) {
-      distances[other] = row[columns[other]];
-    }
-    const size_t from = (leaf + 1) / kRowPadding * kRowPadding;
-    WeighRow(weighting, distances + from, masses_[leaf], masses_.data() + from,
-             width - from, weights + from);
+  Rows rows(problem_.width());
+  for (int32_t leaf = share.first_leaf; leaf < share.end_leaf && Report(leaf);
+       ++leaf) {
+    float* weights = KeptWeights(leaf);
+    if (weights == nullptr) weights = rows.weights();
+    Weigh(leaf, rows, weights);
     share.sum_of_squares +=
-        MeasureStrips(Strips(leaf, leaf + 1), distances, weights, depths,
-                      packed_weights_.data(), weight_totals, error_totals);
+        MeasureStrips(Strips(leaf), rows.distances(), weights, depths,
+                      weight_totals, error_totals);
+  }
+}
+
+void NormalEquations::MultiplyShare(Depths depths, Share& share) {
+  const PairTotals totals =
+      share.values.Clear(masses_.size(), next_fork_.size());
+  std::optional<Rows> rows;
+  for (int32_t leaf = share.first_leaf; leaf < share.end_leaf && Report(leaf);
+       ++leaf) {
+    float* weights = KeptWeights(leaf);
+    if (weights == nullptr) {
+      if (!rows) rows.emplace(problem_.width());
+      weights = rows->weights();
+      Weigh(leaf, *rows, weights);
+    }
+    WeighPaths(Strips(leaf), weights, depths, totals);
   }
 }
 
@@ -191,9 +222,8 @@ void NormalEquations::Measure(const Topology& tree, const Objective& objective,
                               Measures& measures) {
   LayOut(tree, objective);
   const Depths depths = FindDepths(tree, tree.length);
-  ParallelFor(shares_.size(), [&](size_t index) {
-    MeasureShare(objective.weighting, depths, shares_[index]);
-  });
+  ParallelFor(shares_.size(),
+              [&](size_t index) { MeasureShare(depths, shares_[index]); });
   measures.sum_of_squares = 0;
   for (const Share& share : shares_) {
     measures.sum_of_squares += share.sum_of_squares;
@@ -207,14 +237,8 @@ void NormalEquations::Multiply(const Topology& tree,
                                absl::Span<const double> lengths,
                                std::vector<double>& product) {
   const Depths depths = FindDepths(tree, lengths);
-  ParallelFor(shares_.size(), [&](size_t index) {
-    Share& share = shares_[index];
-    const PairTotals totals = share.values.Clear(masses_.size(), tree.nodes());
-    if (meter_.Add((share.end_leaf - share.first_leaf) * masses_.size() / 4)) {
-      WeighPaths(Strips(share.first_leaf, share.end_leaf),
-                 packed_weights_.data(), depths, totals);
-    }
-  });
+  ParallelFor(shares_.size(),
+              [&](size_t index) { MultiplyShare(depths, shares_[index]); });
   TotalByBranch(tree, &Share::values, product);
 }
 

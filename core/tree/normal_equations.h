@@ -17,6 +17,8 @@ namespace docdyn::fit {
 // For one topology the sum of squares is a quadratic in the branch lengths,
 // with a matrix G whose entry for two branches is the weight of the pairs that
 // cross both. G is never formed: a product takes one pass over the pairs.
+// Only so many of their weights are kept from pass to pass, and the rest are
+// worked out again, so that a large fit needs little memory but its matrix.
 class NormalEquations {
  public:
   // Each vector is by node. Sums count a pair once.
@@ -58,17 +60,37 @@ class NormalEquations {
     Totals values;
   };
 
+  // A task's room for one leaf's pairs.
+  struct Rows {
+    explicit Rows(size_t width) : room(3 * width), width(width) {}
+
+    float* distances() { return room.data(); }
+    float* weights() { return room.data() + width; }
+    float* by_column() { return room.data() + 2 * width; }
+
+    std::vector<float> room;
+    size_t width;
+  };
+
   void LayOut(const Topology& tree, const Objective& objective);
-  void DivideIntoShares(size_t pairs);
+  void DivideIntoShares();
   Depths FindDepths(const Topology& tree, absl::Span<const double> lengths);
-  absl::Span<const Strip> Strips(int32_t first_leaf, int32_t end_leaf) const;
-  void MeasureShare(const Weighting& weighting, Depths depths, Share& share);
+  absl::Span<const Strip> Strips(int32_t leaf) const;
+  // Where a leaf's weights are kept, by leaf, or null if they are not.
+  float* KeptWeights(int32_t leaf);
+  // Writes the distances and weights of a leaf's pairs with the later leaves.
+  void Weigh(int32_t leaf, Rows& rows, float* weights);
+  // Counts a leaf's work, and returns whether to go on.
+  bool Report(int32_t leaf);
+  void MeasureShare(Depths depths, Share& share);
+  void MultiplyShare(Depths depths, Share& share);
   void TotalByBranch(const Topology& tree, Totals Share::* totals,
                      std::vector<double>& by_branch);
 
   const Problem& problem_;
   WorkMeter& meter_;
-  LargeBuffer<float> packed_weights_;
+  Weighting weighting_;
+  LargeBuffer<float> kept_weights_;
   std::vector<Strip> strips_;
   std::vector<Share> shares_;
 
@@ -82,6 +104,7 @@ class NormalEquations {
   std::vector<int32_t> columns_;
   std::vector<float> masses_;
   std::vector<size_t> first_strip_;
+  std::vector<size_t> pairs_before_;  // Padding included.
   std::vector<double> leaf_depths_;
 };
 

@@ -7,17 +7,20 @@
 // Hung from x by a stem l, the clade costs misfit - 2 l pull + l^2 A, where A
 // is the sum of all W, so the best stem is max(pull, 0) / A. Along a branch the
 // pull is linear and the misfit quadratic, with coefficients that are sums over
-// the leaves below. One pass up gathers those, and one pass down minimises on
-// each branch.
+// the leaves below. One pass up gathers those, one pass down bounds the cost on
+// each branch, and the few branches that the bounds leave are solved exactly.
 
 #include "core/tree/placement_kernel.h"
 
+#include <algorithm>
 #include <limits>
 
+#include "absl/types/span.h"
 #include "core/tree/row_kernels.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/tree/placement_kernel.cc"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -30,12 +33,19 @@ namespace hn = hwy::HWY_NAMESPACE;
 using DoubleTag = hn::CappedTag<double, kBatchSize>;
 using Doubles = hn::Vec<DoubleTag>;
 constexpr DoubleTag kDoubles;
+constexpr size_t kLanes = hn::MaxLanes(kDoubles);
+
+using Lanes = PlacementScratch::Lanes;
+using Point = PlacementScratch::Point;
+using Prospect = PlacementScratch::Prospect;
 
 // For each column the panel has every clade's weight, then every clade's reach.
 constexpr size_t kPanelRow = 2 * kBatchSize;
 
-// Transposes sixteen rows by interleaving four at a time, twice.
-void FillPanel(const CladeBatch& batch, size_t width, float* panel) {
+// Transposes sixteen rows by interleaving four at a time, twice. A clade's own
+// leaves get zeros.
+HWY_NOINLINE void FillPanel(const CladeBatch& batch, size_t width,
+                            float* panel) {
   const hn::CappedTag<float, kRowPadding> floats;
   const size_t lanes = hn::Lanes(floats);
   HWY_ALIGN float quarters[4][4 * kRowPadding];
@@ -43,10 +53,16 @@ void FillPanel(const CladeBatch& batch, size_t width, float* panel) {
     for (size_t quarter = 0; quarter < 4; ++quarter) {
       const float* low = batch.profiles[quarter] + column;
       const float* high = batch.profiles[quarter + 4] + column;
-      hn::StoreInterleaved4(hn::LoadU(floats, low), hn::LoadU(floats, high),
-                            hn::LoadU(floats, low + width),
-                            hn::LoadU(floats, high + width), floats,
-                            quarters[quarter]);
+      const auto low_weight = hn::LoadU(floats, low);
+      const auto high_weight = hn::LoadU(floats, high);
+      const auto low_outside = hn::Eq(low_weight, low_weight);
+      const auto high_outside = hn::Eq(high_weight, high_weight);
+      hn::StoreInterleaved4(
+          hn::IfThenElseZero(low_outside, low_weight),
+          hn::IfThenElseZero(high_outside, high_weight),
+          hn::IfThenElseZero(low_outside, hn::LoadU(floats, low + width)),
+          hn::IfThenElseZero(high_outside, hn::LoadU(floats, high + width)),
+          floats, quarters[quarter]);
     }
     for (size_t at = 0; at < 4 * lanes; at += lanes) {
       hn::StoreInterleaved4(hn::Load(floats, quarters[0] + at),
@@ -58,156 +74,289 @@ void FillPanel(const CladeBatch& batch, size_t width, float* panel) {
   }
 }
 
-// Two vectors for each node. The pass up leaves there the weight below the
-// node's branch and the pull of those leaves at its upper end. The pass down
-// replaces them with the whole pull and misfit at each fork.
-class NodeSums {
- public:
-  explicit NodeSums(double* sums) : sums_(sums) {}
+// Where a batch takes several vectors, each step is done for all of them before
+// the next, so that one need not wait for the last result of another.
+template <typename Step>
+HWY_INLINE void ForEachVector(Step step) {
+  HWY_UNROLL(8)
+  for (size_t lane = 0; lane < kBatchSize; lane += kLanes) step(lane);
+}
 
-  double* At(int32_t node) const {
-    return sums_ + 2 * hn::Lanes(kDoubles) * node;
-  }
-  HWY_INLINE Doubles First(int32_t node) const {
-    return hn::Load(kDoubles, At(node));
-  }
-  HWY_INLINE Doubles Second(int32_t node) const {
-    return hn::Load(kDoubles, At(node) + hn::Lanes(kDoubles));
-  }
-  HWY_INLINE void Set(int32_t node, Doubles first, Doubles second) const {
-    hn::Store(first, kDoubles, At(node));
-    hn::Store(second, kDoubles, At(node) + hn::Lanes(kDoubles));
-  }
-
- private:
-  double* sums_;
-};
-
-void GatherUp(const Topology& tree, const float* panel, NodeSums sums) {
-  const hn::Rebind<float, DoubleTag> floats;
-  const int32_t* columns = tree.column.data();
-  const int32_t* sizes = tree.size.data();
-  const double* lengths = tree.length.data();
-  // The sums of the node after this one, which is a fork's first child.
-  Doubles weight = hn::Zero(kDoubles);
-  Doubles pull = hn::Zero(kDoubles);
-  for (int32_t node = tree.nodes() - 1; node >= 0; --node) {
-    if (columns[node] == kFork) {
-      const int32_t second_child = node + 1 + sizes[node + 1];
-      weight = hn::Add(weight, sums.First(second_child));
-      pull = hn::Add(pull, sums.Second(second_child));
-    } else {
-      const float* entry = panel + columns[node] * kPanelRow;
-      weight = hn::PromoteTo(kDoubles, hn::LoadU(floats, entry));
-      pull = hn::PromoteTo(kDoubles, hn::LoadU(floats, entry + kBatchSize));
-      const auto outside = hn::Eq(weight, weight);
-      weight = hn::IfThenElseZero(outside, weight);
-      pull = hn::IfThenElseZero(outside, pull);
-    }
-    pull = hn::Sub(pull, hn::Mul(weight, hn::Set(kDoubles, lengths[node])));
-    sums.Set(node, weight, pull);
-  }
+HWY_INLINE Doubles All(double value) { return hn::Set(kDoubles, value); }
+HWY_INLINE Doubles Get(const Lanes& from, size_t lane) {
+  return hn::LoadU(kDoubles, from.data() + lane);
+}
+HWY_INLINE void Put(Doubles values, Lanes& to, size_t lane) {
+  hn::StoreU(values, kDoubles, to.data() + lane);
 }
 
 HWY_INLINE Doubles Within(Doubles value, Doubles limit) {
-  return hn::Min(hn::Max(value, hn::Zero(kDoubles)), limit);
+  return hn::Min(hn::Max(value, All(0)), limit);
 }
 
-// Fills one placement for each lane.
-void SearchDown(const Topology& tree, NodeSums sums, const int32_t* clades,
-                Placement* placements) {
-  const int32_t nodes = tree.nodes();
-  const int32_t* parents = tree.parent.data();
-  const int32_t* columns = tree.column.data();
-  const double* lengths = tree.length.data();
-  const Doubles zero = hn::Zero(kDoubles);
-  const Doubles total = hn::Add(sums.First(0), sums.First(1));
-  const Doubles per_total = hn::Div(hn::Set(kDoubles, 1), total);
-  const Doubles total_squared = hn::Mul(total, total);
-  const Doubles least_curvature =
-      hn::Mul(total_squared, hn::Set(kDoubles, 0x1p-50));
-  sums.Set(0, hn::Add(sums.Second(0), sums.Second(1)), zero);
+// One vector of PlacementScratch::Below.
+struct Sums {
+  Doubles weight;
+  Doubles pull;
+};
 
-  Doubles best_cost = hn::Set(kDoubles, std::numeric_limits<double>::max());
-  Doubles best_branch = hn::Set(kDoubles, 1);
-  Doubles best_offset = zero;
-  Doubles best_stem = zero;
-  for (int32_t node = 1; node < nodes; ++node) {
-    const Doubles length = hn::Set(kDoubles, lengths[node]);
-    const Doubles pull = sums.First(parents[node]);
-    const Doubles misfit = sums.Second(parents[node]);
-    // At offset s the pull is pull + slope s, and the misfit is
-    // misfit + 2 tilt s + total s^2.
-    const Doubles weight_below = sums.First(node);
-    const Doubles pull_below = sums.Second(node);
-    const Doubles slope = hn::Sub(hn::Add(weight_below, weight_below), total);
-    const Doubles tilt = hn::Sub(hn::Add(pull_below, pull_below), pull);
-    const Doubles twice_tilt = hn::Add(tilt, tilt);
-    if (columns[node] == kFork) {
-      sums.Set(
-          node, hn::Add(pull, hn::Mul(slope, length)),
-          hn::Add(misfit, hn::Mul(length, hn::Add(twice_tilt,
-                                                  hn::Mul(total, length)))));
+HWY_INLINE Sums Lifted(Sums sums, double length) {
+  return {sums.weight, sums.pull - sums.weight * All(length)};
+}
+
+// Reads the sums below a branch.
+struct SumsReader {
+  HWY_INLINE Sums OfColumn(int32_t column, size_t lane) const {
+    const hn::Rebind<float, DoubleTag> floats;
+    const float* entry = panel + column * kPanelRow + lane;
+    return {hn::PromoteTo(kDoubles, hn::LoadU(floats, entry)),
+            hn::PromoteTo(kDoubles, hn::LoadU(floats, entry + kBatchSize))};
+  }
+  HWY_INLINE Sums Of(const ForkList::Branch& branch, size_t lane) const {
+    if (branch.IsLeaf()) {
+      return Lifted(OfColumn(branch.column, lane), branch.length);
     }
+    return {Get(below[branch.fork].weight, lane),
+            Get(below[branch.fork].pull, lane)};
+  }
 
-    // The cost is convex along the branch, so it stays above its tangent.
-    const Doubles pull_on_stem = hn::Max(pull, zero);
-    const Doubles stem_here = hn::Mul(pull_on_stem, per_total);
-    const Doubles descent = hn::Mul(hn::Sub(hn::Mul(slope, stem_here), tilt),
-                                    hn::Set(kDoubles, 2 * lengths[node]));
-    const Doubles cost_here = hn::Sub(misfit, hn::Mul(stem_here, pull_on_stem));
-    const auto promising = hn::Lt(hn::Sub(cost_here, descent), best_cost);
-    if (hn::AllFalse(kDoubles, promising)) continue;
+  // Leaves lie anywhere in the panel, which for a large tree is not in cache.
+  HWY_INLINE void Prefetch(const ForkList::Fork& fork) const {
+    for (const ForkList::Branch& branch : fork.children) {
+      hwy::Prefetch(panel + std::max(branch.column, 0) * kPanelRow);
+    }
+  }
 
+  const float* panel;
+  PlacementScratch::Below* below;
+};
+
+// At offset s down a branch, the pull has grown by slope s and the misfit by
+// 2 tilt s + total s^2.
+struct Course {
+  HWY_INLINE Course(Sums sums, Doubles pull, Doubles total)
+      : slope(sums.weight + sums.weight - total),
+        tilt(sums.pull + sums.pull - pull) {}
+
+  HWY_INLINE Doubles MisfitGrowth(Doubles offset, Doubles total) const {
+    return offset * (tilt + tilt + total * offset);
+  }
+
+  Doubles slope;
+  Doubles tilt;
+};
+
+class Placer {
+ public:
+  Placer(const ForkList& list, const CladeBatch& batch,
+         PlacementScratch& scratch)
+      : list_(list),
+        batch_(batch),
+        scratch_(scratch),
+        sums_{scratch.panel.data(), scratch.below.data()} {}
+
+  void Place(Placement* placements) {
+    const Topology& tree = *list_.tree;
+    GatherUp();
+    StartAtTop();
+    for (const int32_t clade : batch_.nodes) {
+      scratch_.is_home[tree.parent[clade]] = 1;
+    }
+    const size_t prospects = BoundDown();
+    for (size_t at = 0; at < prospects; ++at) {
+      Examine(list_.forks[scratch_.prospect_forks[at]], scratch_.prospects[at]);
+    }
+    for (size_t lane = 0; lane < kBatchSize; ++lane) {
+      scratch_.is_home[tree.parent[batch_.nodes[lane]]] = 0;
+      placements[lane] = {.branch = static_cast<int32_t>(best_branch_[lane]),
+                          .offset = best_offset_[lane],
+                          .stem = best_stem_[lane],
+                          .gain = home_cost_[lane] - best_cost_[lane]};
+    }
+  }
+
+ private:
+  static constexpr size_t kMostLevels = 32;
+  static constexpr size_t kForksAhead = 16;
+
+  HWY_NOINLINE HWY_FLATTEN void GatherUp() {
+    const SumsReader sums = sums_;
+    const ForkList::Fork* forks = list_.forks.data();
+    Sums last[kBatchSize / kLanes] = {};  // Of the fork after this one.
+    for (size_t at = list_.forks.size(); at-- > 0;) {
+      if (at >= kForksAhead) sums.Prefetch(forks[at - kForksAhead]);
+      const ForkList::Fork& fork = forks[at];
+      const double length = fork.length;
+      const auto add_to_last = [&](const ForkList::Branch& other) HWY_ATTR {
+        ForEachVector([&](size_t lane) HWY_ATTR {
+          Sums& both = last[lane / kLanes];
+          const Sums more = sums.Of(other, lane);
+          both = Lifted({both.weight + more.weight, both.pull + more.pull},
+                        length);
+          Put(both.weight, sums.below[at].weight, lane);
+          Put(both.pull, sums.below[at].pull, lane);
+        });
+      };
+      // That fork is the first of the children that are forks.
+      const auto& [first, second] = fork.children;
+      if (!first.IsLeaf()) {
+        add_to_last(second);
+        continue;
+      }
+      if (second.IsLeaf()) {
+        ForEachVector([&](size_t lane) HWY_ATTR {
+          last[lane / kLanes] = sums.Of(second, lane);
+        });
+      }
+      add_to_last(first);
+    }
+  }
+
+  // Costs are counted from a misfit of zero at node 0.
+  void StartAtTop() {
+    best_cost_.fill(std::numeric_limits<double>::max());
+    best_branch_.fill(1);
+    ForEachVector([&](size_t lane) HWY_ATTR {
+      const Sums top = sums_.OfColumn(list_.tree->column[0], lane);
+      const Sums rest = sums_.Of(list_.trunk, lane);
+      const Doubles total = top.weight + rest.weight;
+      const Doubles pull = top.pull + rest.pull;
+      Put(total, total_, lane);
+      Put(All(1) / total, per_total_, lane);
+      const Course course(rest, pull, total);
+      const Doubles length = All(list_.trunk.length);
+      Put(pull + course.slope * length, points_[0].pull, lane);
+      Put(course.MisfitGrowth(length, total), points_[0].misfit, lane);
+      Solve(list_.trunk, pull, All(0), hn::Eq(length, length), lane);
+    });
+    ceiling_ = best_cost_;
+  }
+
+  // Lowers ceiling_ to the least cost at any fork. Lists the clades' homes and
+  // the forks whose branches might do better, and returns how many there are.
+  HWY_NOINLINE size_t BoundDown() {
+    const SumsReader sums = sums_;
+    const uint8_t* is_home = scratch_.is_home.data();
+    Prospect* prospects = scratch_.prospects.data();
+    int32_t* prospect_forks = scratch_.prospect_forks.data();
+    size_t count = 0;
+    const absl::Span<const ForkList::Fork> forks = list_.forks;
+    for (size_t at = 0; at < forks.size(); ++at) {
+      if (at + kForksAhead < forks.size()) {
+        sums.Prefetch(forks[at + kForksAhead]);
+      }
+      const ForkList::Fork& fork = forks[at];
+      Prospect& prospect = prospects[count];
+      auto promising = hn::Lt(All(0), All(0));
+      ForEachVector([&](size_t lane) HWY_ATTR {
+        const Doubles total = Get(total_, lane);
+        const Doubles pull = Get(points_[fork.level].pull, lane);
+        const Doubles misfit = Get(points_[fork.level].misfit, lane);
+        const Doubles stem = hn::Max(pull, All(0)) * Get(per_total_, lane);
+        // The cost is convex along a branch, so it stays above its tangent.
+        Doubles fall = All(0);
+        HWY_UNROLL(2)
+        for (int side = 0; side < 2; ++side) {
+          const ForkList::Branch& branch = fork.children[side];
+          const Doubles length = All(branch.length);
+          const Sums below = sums.Of(branch, lane);
+          fall = hn::Max(fall, length * (below.weight * stem - below.pull));
+          if (branch.IsLeaf()) continue;
+          const Course course(below, pull, total);
+          Point& next = points_[fork.level + 1 - side];
+          Put(pull + course.slope * length, next.pull, lane);
+          Put(misfit + course.MisfitGrowth(length, total), next.misfit, lane);
+        }
+        const Doubles cost = misfit - stem * pull;
+        const Doubles least_cost = cost - All(4) * fall;
+        const Doubles ceiling = Get(ceiling_, lane);
+        promising = hn::Or(promising, hn::Le(least_cost, ceiling));
+        Put(hn::Min(ceiling, cost), ceiling_, lane);
+        Put(least_cost, prospect.least_cost, lane);
+        Put(pull, prospect.point.pull, lane);
+        Put(misfit, prospect.point.misfit, lane);
+      });
+      prospect_forks[count] = static_cast<int32_t>(at);
+      if (!hn::AllFalse(kDoubles, promising) || is_home[fork.node]) ++count;
+    }
+    return count;
+  }
+
+  HWY_INLINE void Examine(const ForkList::Fork& fork,
+                          const Prospect& prospect) {
+    if (scratch_.is_home[fork.node]) NoteHomeCosts(fork, prospect.point);
+    ForEachVector([&](size_t lane) HWY_ATTR {
+      const auto promising =
+          hn::Le(Get(prospect.least_cost, lane), Get(ceiling_, lane));
+      if (hn::AllFalse(kDoubles, promising)) return;
+      for (const ForkList::Branch& branch : fork.children) {
+        Solve(branch, Get(prospect.point.pull, lane),
+              Get(prospect.point.misfit, lane), promising, lane);
+      }
+    });
+  }
+
+  void NoteHomeCosts(const ForkList::Fork& fork, const Point& point) {
+    for (size_t lane = 0; lane < kBatchSize; ++lane) {
+      const int32_t clade = batch_.nodes[lane];
+      if (list_.tree->parent[clade] != fork.node) continue;
+      const double stem = list_.tree->length[clade];
+      home_cost_[lane] = point.misfit[lane] +
+                         stem * (stem * total_[lane] - 2 * point.pull[lane]);
+    }
+  }
+
+  // Finds the best place on a branch, given the pull and misfit at its top, and
+  // keeps it in the `wanted` lanes where it is the best so far.
+  HWY_INLINE void Solve(const ForkList::Branch& branch, Doubles pull,
+                        Doubles misfit, hn::Mask<DoubleTag> wanted,
+                        size_t lane) {
+    const Doubles total = Get(total_, lane);
+    const Doubles per_total = Get(per_total_, lane);
+    const Doubles length = All(branch.length);
+    const Course course(sums_.Of(branch, lane), pull, total);
+    const auto [slope, tilt] = course;
+    const Doubles curvature =
+        hn::Max(total * total - slope * slope, total * total * All(0x1p-50));
     // The best offset with a free stem or, if that is negative, with none.
-    Doubles offset =
-        Within(hn::Div(hn::Sub(hn::Mul(slope, pull), hn::Mul(total, tilt)),
-                       hn::Max(hn::Sub(total_squared, hn::Mul(slope, slope)),
-                               least_curvature)),
-               length);
-    const Doubles pull_there =
-        hn::Max(hn::Add(pull, hn::Mul(slope, offset)), zero);
-    const Doubles stem = hn::Mul(pull_there, per_total);
-    offset = hn::IfThenElse(hn::Gt(stem, zero), offset,
-                            Within(hn::Mul(tilt, hn::Neg(per_total)), length));
+    Doubles offset = Within((slope * pull - total * tilt) / curvature, length);
+    const Doubles pull_there = hn::Max(pull + slope * offset, All(0));
+    const Doubles stem = pull_there * per_total;
+    offset = hn::IfThenElse(hn::Gt(stem, All(0)), offset,
+                            Within(tilt * hn::Neg(per_total), length));
     const Doubles cost =
-        hn::Add(hn::Sub(misfit, hn::Mul(stem, pull_there)),
-                hn::Mul(offset, hn::Add(twice_tilt, hn::Mul(total, offset))));
+        misfit - stem * pull_there + course.MisfitGrowth(offset, total);
 
-    const auto better = hn::And(promising, hn::Lt(cost, best_cost));
-    best_cost = hn::IfThenElse(better, cost, best_cost);
-    best_branch = hn::IfThenElse(better, hn::Set(kDoubles, node), best_branch);
-    best_offset = hn::IfThenElse(better, offset, best_offset);
-    best_stem = hn::IfThenElse(better, stem, best_stem);
+    const auto better = hn::And(wanted, hn::Lt(cost, Get(best_cost_, lane)));
+    const auto keep = [&](Doubles values, Lanes& best) HWY_ATTR {
+      Put(hn::IfThenElse(better, values, Get(best, lane)), best, lane);
+    };
+    keep(cost, best_cost_);
+    keep(All(branch.node), best_branch_);
+    keep(offset, best_offset_);
+    keep(stem, best_stem_);
   }
 
-  HWY_ALIGN double results[5][kBatchSize];
-  hn::Store(best_branch, kDoubles, results[0]);
-  hn::Store(best_offset, kDoubles, results[1]);
-  hn::Store(best_stem, kDoubles, results[2]);
-  hn::Store(best_cost, kDoubles, results[3]);
-  hn::Store(total, kDoubles, results[4]);
-  const size_t lanes = hn::Lanes(kDoubles);
-  for (size_t lane = 0; lane < lanes; ++lane) {
-    const double* home = sums.At(parents[clades[lane]]) + lane;
-    const double stem = lengths[clades[lane]];
-    const double cost_at_home =
-        home[lanes] + stem * (stem * results[4][lane] - 2 * home[0]);
-    placements[lane] = {.branch = static_cast<int32_t>(results[0][lane]),
-                        .offset = results[1][lane],
-                        .stem = results[2][lane],
-                        .gain = cost_at_home - results[3][lane]};
-  }
-}
+  const ForkList& list_;
+  const CladeBatch& batch_;
+  PlacementScratch& scratch_;
+  const SumsReader sums_;
 
-void PlaceClades(const Topology& tree, const CladeBatch& batch,
+  HWY_ALIGN Lanes total_;  // The weight of all the leaves.
+  Lanes per_total_;
+  Lanes ceiling_;  // The cost of some place, and so at least the best one's.
+  Lanes home_cost_ = {};
+  Lanes best_cost_;
+  Lanes best_branch_;
+  Lanes best_offset_ = {};
+  Lanes best_stem_ = {};
+  std::array<Point, kMostLevels> points_;  // At the next fork of each level.
+};
+
+void PlaceClades(const ForkList& list, const CladeBatch& batch,
                  PlacementScratch& scratch, Placement* placements) {
   FillPanel(batch, scratch.width, scratch.panel.data());
-  const NodeSums sums(scratch.sums.data());
-  for (size_t lane = 0; lane < kBatchSize; lane += hn::Lanes(kDoubles)) {
-    GatherUp(tree, scratch.panel.data() + lane, sums);
-    SearchDown(tree, sums, batch.nodes.data() + lane, placements + lane);
-  }
+  Placer(list, batch, scratch).Place(placements);
 }
 
 }  // namespace
@@ -219,11 +368,33 @@ namespace docdyn::fit {
 
 HWY_EXPORT(PlaceClades);
 
-std::array<Placement, kBatchSize> PlaceClades(const Topology& tree,
+void ForkList::Reset(const Topology& from) {
+  tree = &from;
+  forks.resize(from.leaves() - 2);
+  const auto branch = [&](int32_t node, int32_t fork) {
+    return Branch{node, from.column[node], fork, from.length[node]};
+  };
+  const auto enter = [&](const Branch& to, int32_t level) {
+    if (!to.IsLeaf()) forks[to.fork] = {to.node, level, to.length};
+  };
+  trunk = branch(1, 0);
+  enter(trunk, 0);
+  int32_t next = 0;
+  for (Fork& fork : forks) {
+    const int32_t first = Topology::FirstChild(fork.node);
+    ++next;
+    fork.children = {branch(first, next), branch(from.SecondChild(fork.node),
+                                                 next + from.size[first] / 2)};
+    enter(fork.children[0], fork.level + 1);
+    enter(fork.children[1], fork.level);
+  }
+}
+
+std::array<Placement, kBatchSize> PlaceClades(const ForkList& list,
                                               const CladeBatch& batch,
                                               PlacementScratch& scratch) {
   std::array<Placement, kBatchSize> placements;
-  HWY_DYNAMIC_DISPATCH(PlaceClades)(tree, batch, scratch, placements.data());
+  HWY_DYNAMIC_DISPATCH(PlaceClades)(list, batch, scratch, placements.data());
   return placements;
 }
 

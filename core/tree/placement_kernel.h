@@ -8,6 +8,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "core/base/large_buffer.h"
 #include "core/tree/topology.h"
@@ -32,19 +33,74 @@ struct CladeBatch {
   std::array<int32_t, kBatchSize> nodes;
 };
 
+// A tree as the kernel walks it: fork by fork, in depth-first order.
+struct ForkList {
+  struct Branch {
+    bool IsLeaf() const { return column != kFork; }
+
+    int32_t node;
+    int32_t column;
+    int32_t fork;  // Its place in the list, if it is one.
+    double length;
+  };
+  struct Fork {
+    int32_t node;
+    // How often the way from the top enters a first child. Of the forks whose
+    // parents have been passed, no two are on one level.
+    int32_t level;
+    double length;
+    std::array<Branch, 2> children;
+  };
+
+  void Reset(const Topology& from);
+
+  const Topology* tree = nullptr;
+  Branch trunk = {};  // Node 1's.
+  std::vector<Fork> forks;
+};
+
 // Working memory for profiles of `width` columns, and trees of as many leaves.
 struct PlacementScratch {
+  // A number for each clade of a batch.
+  using Lanes = std::array<double, kBatchSize>;
+
+  // Of the leaves below a branch: their weight, and their pull at its top.
+  struct Below {
+    Lanes weight;
+    Lanes pull;
+  };
+  // Of all the leaves, at a fork.
+  struct Point {
+    Lanes pull;
+    Lanes misfit;
+  };
+  // A fork that may have the best place on one of its two branches.
+  struct alignas(sizeof(Lanes)) Prospect {
+    Lanes least_cost;
+    Point point;
+  };
+
+  static constexpr size_t kBytesPerColumn = 2 * kBatchSize * sizeof(float) +
+                                            sizeof(Below) + sizeof(Prospect) +
+                                            sizeof(int32_t) + 2;
+
   explicit PlacementScratch(size_t width)
       : width(width),
         panel(2 * kBatchSize * width),
-        sums(4 * kBatchSize * width) {}
+        below(width),
+        prospects(width),
+        prospect_forks(width),
+        is_home(2 * width) {}
 
   size_t width;
   LargeBuffer<float> panel;
-  LargeBuffer<double> sums;
+  LargeBuffer<Below> below;  // By fork.
+  LargeBuffer<Prospect> prospects;
+  LargeBuffer<int32_t> prospect_forks;
+  std::vector<uint8_t> is_home;  // By node, and all zeros between calls.
 };
 
-std::array<Placement, kBatchSize> PlaceClades(const Topology& tree,
+std::array<Placement, kBatchSize> PlaceClades(const ForkList& list,
                                               const CladeBatch& batch,
                                               PlacementScratch& scratch);
 

@@ -63,6 +63,15 @@ float DistanceWeighing(int bits, double power) {
   return std::ldexp(1.0F, -static_cast<int>(std::min(bits / power, kMostBits)));
 }
 
+// A copy must save reading many duplicates, or be small; and for a large matrix
+// it must take no more than a small part of the matrix's memory.
+size_t MostLeavesToCopy(size_t rows) {
+  constexpr size_t kSmall = 256;
+  constexpr size_t kModerate = 2500;
+  return std::max(
+      {std::min(rows, kSmall), std::min(rows * 3 / 5, kModerate), rows / 12});
+}
+
 }  // namespace
 
 Problem::Problem(DistanceTable table, absl::Span<const std::string> names,
@@ -84,8 +93,12 @@ Problem::Problem(DistanceTable table, absl::Span<const std::string> names,
   CollectLeaves(order, keys, duplicates, meter);
 
   // Without a copy, each leaf would read a column for every duplicate too.
-  constexpr size_t kSmall = 256;
-  if (leaves_.size() <= std::max(kSmall, table.size * 3 / 5)) CopyLeaves(meter);
+  if (leaves_.size() <= MostLeavesToCopy(table.size)) CopyLeaves(meter);
+}
+
+uint64_t Problem::BytesFor(size_t rows) {
+  const size_t leaves = MostLeavesToCopy(rows);
+  return leaves * PaddedWidth(leaves) * sizeof(float);
 }
 
 void Problem::ChooseScale(absl::Span<const RowSummary> summaries) {

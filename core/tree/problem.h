@@ -32,6 +32,9 @@ class Problem {
   Problem(DistanceTable table, absl::Span<const std::string> names,
           Duplicates duplicates, WorkMeter& meter);
 
+  // The most memory that its copy of distances takes.
+  static uint64_t BytesFor(size_t rows);
+
   // The column of each leaf.
   const std::vector<int32_t>& leaves() const { return leaves_; }
 

@@ -15,63 +15,80 @@ namespace {
 // A batch's profiles, and one for each time that a path down the tree can enter
 // a smaller child.
 size_t MostProfiles(size_t leaves) {
-  return kBatchSize + std::bit_width(leaves) + 1;
+  return kBatchSize + std::bit_width(leaves) + 2;
+}
+
+// Most forks of a large tree lie on long stems, each with a twig to one side.
+// Moving all that lies beyond such a twig gains little that moving twigs does
+// not, and neither does moving a large part of the tree.
+bool IsWorthPlacing(const Topology& tree, int32_t node) {
+  const int32_t size = tree.size[node];
+  const int32_t sibling = tree.size[tree.parent[node]] - size - 1;
+  constexpr int32_t kSmall = 32;
+  constexpr int32_t kModerate = 512;
+  constexpr int32_t kTwigIsOneIn = 16;
+  constexpr int32_t kLargeIsOneIn = 8;
+  return size < kSmall ||
+         (size / kTwigIsOneIn < sibling &&
+          size < std::max(kModerate, tree.nodes() / kLargeIsOneIn));
 }
 
 }  // namespace
 
 // One thread's pass over the clades, from the last node to the first. That
 // order finishes a fork's larger child before its smaller, so few profiles wait
-// for their parent. A walker makes every profile on its way, which costs far
-// less than placing, but places only the batches that it is given.
+// for their parent. A walker makes each profile on its way that a later clade
+// may need, which costs far less than placing, but places only the batches that
+// it is given.
 class Scanner::Walker {
  public:
-  explicit Walker(const Problem& problem)
+  Walker(const Problem& problem, const Plan& plan)
       : problem_(problem),
+        plan_(plan),
         profiles_(MostProfiles(problem.leaves().size()) * 2 * problem.width()),
         row_(problem.width()),
         scratch_(problem.width()) {}
 
   void Restart() {
-    walked_ = 0;
+    next_node_ = tree().nodes() - 1;
     waiting_.clear();
-    spent_.clear();
     unused_.clear();
     for (size_t at = 0; at < profiles_.size(); at += 2 * problem_.width()) {
       unused_.push_back(profiles_.data() + at);
     }
   }
 
-  void PlaceLeaves(const Topology& tree, const Objective& objective,
+  void PlaceLeaves(const Objective& objective,
                    absl::Span<const int32_t> columns, Placement* placements) {
-    CladeBatch batch = {};
     for (size_t lane = 0; lane < columns.size(); ++lane) {
       spent_.push_back(LeafProfile(objective, columns[lane]));
-      batch.profiles[lane] = spent_.back();
+      batch_.profiles[lane] = spent_.back();
     }
-    std::copy_n(Place(tree, batch, columns.size()).begin(), columns.size(),
-                placements);
+    std::copy_n(Place(columns.size()).begin(), columns.size(), placements);
   }
 
-  // Places the clades of the steps from `first` to `end`.
-  void PlaceSteps(const Topology& tree, const Objective& objective,
-                  size_t first, size_t end, Placement* placements) {
-    while (walked_ < first) {
-      Step(tree, objective);
-      Recycle();
+  void PlaceNodes(const Objective& objective, absl::Span<const int32_t> nodes,
+                  Placement* placements) {
+    for (size_t lane = 0; lane < nodes.size(); ++lane) {
+      for (; next_node_ > nodes[lane]; --next_node_) {
+        if (!plan_.carried[next_node_] && !HasWaitingChildren()) continue;
+        HandOn(plan_.carried[next_node_] ? NextProfile(objective) : nullptr);
+      }
+      float* profile = NextProfile(objective);
+      batch_.nodes[lane] = next_node_;
+      batch_.profiles[lane] = profile;
+      HandOn(profile);
+      --next_node_;
     }
-    CladeBatch batch = {};
-    for (size_t lane = 0; lane < end - first; ++lane) {
-      batch.nodes[lane] = Step(tree, objective);
-      batch.profiles[lane] = waiting_.back();
-    }
-    const auto found = Place(tree, batch, end - first);
-    for (size_t lane = 0; lane < end - first; ++lane) {
-      placements[batch.nodes[lane]] = found[lane];
+    const auto found = Place(nodes.size());
+    for (size_t lane = 0; lane < nodes.size(); ++lane) {
+      placements[nodes[lane]] = found[lane];
     }
   }
 
  private:
+  const Topology& tree() const { return *plan_.forks.tree; }
+
   static float* Pop(std::vector<float*>& stack) {
     float* top = stack.back();
     stack.pop_back();
@@ -88,42 +105,59 @@ class Scanner::Walker {
     return profile;
   }
 
-  // Makes the next node's profile, and returns the node.
-  int32_t Step(const Topology& tree, const Objective& objective) {
-    const int32_t node = tree.nodes() - static_cast<int32_t>(++walked_);
-    if (!tree.IsFork(node)) {
-      waiting_.push_back(LeafProfile(objective, tree.column[node]));
-      return node;
+  bool HasWaitingChildren() const {
+    return tree().IsFork(next_node_) &&
+           plan_.carried[Topology::FirstChild(next_node_)];
+  }
+
+  float* NextProfile(const Objective& objective) {
+    if (!tree().IsFork(next_node_)) {
+      return LeafProfile(objective, tree().column[next_node_]);
     }
-    float* first = Pop(waiting_);
-    float* second = Pop(waiting_);
-    waiting_.push_back(Pop(unused_));
-    JoinProfiles(first, tree.length[Topology::FirstChild(node)], second,
-                 tree.length[tree.SecondChild(node)], problem_.width(),
-                 waiting_.back());
-    spent_.push_back(first);
-    spent_.push_back(second);
-    return node;
+    float* profile = Pop(unused_);
+    JoinProfiles(waiting_.back(),
+                 tree().length[Topology::FirstChild(next_node_)],
+                 waiting_[waiting_.size() - 2],
+                 tree().length[tree().SecondChild(next_node_)],
+                 problem_.width(), profile);
+    return profile;
   }
 
-  void Recycle() {
+  // Lets go of the next node's children, and keeps its own profile, if it has
+  // one, for as long as it is needed.
+  void HandOn(float* profile) {
+    if (HasWaitingChildren()) {
+      Release(Pop(waiting_));
+      Release(Pop(waiting_));
+    }
+    if (plan_.carried[next_node_]) {
+      waiting_.push_back(profile);
+    } else if (profile != nullptr) {
+      Release(profile);
+    }
+  }
+
+  void Release(float* profile) {
+    const bool in_batch = std::ranges::count(batch_.profiles, profile) > 0;
+    (in_batch ? spent_ : unused_).push_back(profile);
+  }
+
+  std::array<Placement, kBatchSize> Place(size_t count) {
+    std::fill(batch_.profiles.begin() + count, batch_.profiles.end(),
+              batch_.profiles[0]);
+    const auto placements = fit::PlaceClades(plan_.forks, batch_, scratch_);
+    batch_ = {};
     while (!spent_.empty()) unused_.push_back(Pop(spent_));
-  }
-
-  std::array<Placement, kBatchSize> Place(const Topology& tree,
-                                          CladeBatch batch, size_t count) {
-    std::fill(batch.profiles.begin() + count, batch.profiles.end(),
-              batch.profiles[0]);
-    const auto placements = PlaceClades(tree, batch, scratch_);
-    Recycle();
     return placements;
   }
 
   const Problem& problem_;
+  const Plan& plan_;
   LargeBuffer<float> profiles_;
   LargeBuffer<float> row_;
   PlacementScratch scratch_;
-  size_t walked_ = 0;
+  CladeBatch batch_ = {};
+  int32_t next_node_ = 0;
   std::vector<float*> waiting_;  // For their parent.
   std::vector<float*> spent_;    // Needed only until this batch is placed.
   std::vector<float*> unused_;
@@ -135,9 +169,9 @@ Scanner::Scanner(const Problem& problem, WorkMeter& meter)
 Scanner::~Scanner() = default;
 
 uint64_t Scanner::BytesPerThread(size_t leaves) {
-  const size_t floats = 2 * MostProfiles(leaves) + 1 + 2 * kBatchSize;
+  const size_t floats = 2 * MostProfiles(leaves) + 1;
   return PaddedWidth(leaves) *
-         (floats * sizeof(float) + 4 * kBatchSize * sizeof(double));
+         (floats * sizeof(float) + PlacementScratch::kBytesPerColumn);
 }
 
 void Scanner::ShareOut(
@@ -149,8 +183,9 @@ void Scanner::ShareOut(
   const size_t threads = std::clamp<size_t>(
       count * work_per_clade / kLeastWorkPerThread, 1, AvailableThreads());
   while (walkers_.size() < threads) {
-    walkers_.push_back(std::make_unique<Walker>(problem_));
+    walkers_.push_back(std::make_unique<Walker>(problem_, plan_));
   }
+  plan_.forks.Reset(tree);
   std::atomic<size_t> next = 0;
   ParallelFor(threads, [&](size_t thread) {
     Walker& walker = *walkers_[thread];
@@ -168,17 +203,29 @@ void Scanner::PlaceNewLeaves(const Topology& tree, const Objective& objective,
                              std::vector<Placement>& placements) {
   placements.resize(columns.size());
   ShareOut(tree, columns.size(), [&](Walker& walker, size_t first, size_t end) {
-    walker.PlaceLeaves(tree, objective, columns.subspan(first, end - first),
+    walker.PlaceLeaves(objective, columns.subspan(first, end - first),
                        placements.data() + first);
   });
 }
 
-void Scanner::PlaceAllClades(const Topology& tree, const Objective& objective,
-                             std::vector<Placement>& placements) {
-  placements.resize(tree.nodes());
-  ShareOut(tree, tree.nodes() - 2,
+void Scanner::PlaceClades(const Topology& tree, const Objective& objective,
+                          std::vector<Placement>& placements) {
+  placements.assign(tree.nodes(), {});
+  plan_.clades.clear();
+  plan_.carried.assign(tree.nodes(), 0);
+  for (int32_t node = 2; node < tree.nodes(); ++node) {
+    const bool placed = IsWorthPlacing(tree, node);
+    if (placed) plan_.clades.push_back(node);
+    if (tree.IsFork(node) && (placed || plan_.carried[node])) {
+      plan_.carried[Topology::FirstChild(node)] = 1;
+      plan_.carried[tree.SecondChild(node)] = 1;
+    }
+  }
+  std::ranges::reverse(plan_.clades);
+  ShareOut(tree, plan_.clades.size(),
            [&](Walker& walker, size_t first, size_t end) {
-             walker.PlaceSteps(tree, objective, first, end, placements.data());
+             walker.PlaceNodes(objective, {&plan_.clades[first], end - first},
+                               placements.data());
            });
 }
 

@@ -31,12 +31,21 @@ class Scanner {
                       absl::Span<const int32_t> columns,
                       std::vector<Placement>& placements);
 
-  // One placement for each node from 2 on, at the node's index.
-  void PlaceAllClades(const Topology& tree, const Objective& objective,
-                      std::vector<Placement>& placements);
+  // One placement for each node, at its index. A clade that is not worth trying
+  // gets one that gains nothing.
+  void PlaceClades(const Topology& tree, const Objective& objective,
+                   std::vector<Placement>& placements);
 
  private:
   class Walker;
+
+  // What a scan shares with its walkers.
+  struct Plan {
+    ForkList forks;
+    std::vector<int32_t> clades;  // To be placed, from the last.
+    // By node: whether a clade above it is to be placed, and needs its profile.
+    std::vector<uint8_t> carried;
+  };
 
   // Has the walkers take the batches that `count` clades make, in order.
   void ShareOut(
@@ -45,6 +54,7 @@ class Scanner {
 
   const Problem& problem_;
   WorkMeter& meter_;
+  Plan plan_;
   std::vector<std::unique_ptr<Walker>> walkers_;
 };
 

@@ -1,6 +1,7 @@
 #include "core/tree/search.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <utility>
@@ -20,12 +21,17 @@ struct Candidate {
 };
 
 // A round costs as much as a whole descent, and gains less the larger the tree.
-int SearchRounds(size_t leaves, const FitOptions& options) {
+double MostRounds(size_t leaves, const FitOptions& options) {
   constexpr double kMostRounds = 120;
-  constexpr double kLargestWithMost = 70;
+  constexpr double kLargestWithMost = 40;
   const double ratio = std::min(1.0, kLargestWithMost / leaves);
-  return static_cast<int>(
-      options.effort * std::max(0.5, kMostRounds * ratio * std::sqrt(ratio)));
+  return options.effort * std::max(0.5, kMostRounds * ratio * ratio);
+}
+
+// A sweep that gains less than this share of the sum is a descent's last. For a
+// large tree that is about how much two seeds differ.
+double LeastSweepGain(double leaves) {
+  return std::min(std::max(1e-8, 1e-11 * leaves) * leaves, 4e-3);
 }
 
 // A factor whose logarithm is about normal, with this deviation in bits.
@@ -48,21 +54,19 @@ class Search {
         scanner_(problem, meter),
         random_(options.seed) {}
 
-  Topology Run(int rounds) {
+  Topology Run(double most_rounds) {
     Candidate best = {InsertLeaves()};
     if (best.tree.leaves() < 4 || meter_.stopped()) return best.tree;
     Visit(best);
     Descend(best);
-    const int probes = rounds / 4;
-    Ratchet(rounds - probes, best);
-    for (int probe = 0; probe < probes && !meter_.stopped(); ++probe) {
-      Probe(best);
-    }
+    Improve(most_rounds, best);
     return best.tree;
   }
 
  private:
   // Adds the leaves in random order, a few at a time, each at its best place.
+  // The tree is swept each time that it has doubled: mistakes are far cheaper
+  // to mend while it is small.
   Topology InsertLeaves() {
     constexpr size_t kOldLeavesPerNew = 16;
     std::vector<int32_t> order = problem_.leaves();
@@ -75,6 +79,8 @@ class Search {
         .size = {2, 1},
         .column = {order[0], order[1]},
         .length = {0, problem_.Row(order[0], scratch.data())[order[1]]}};
+    constexpr size_t kLeastToSweep = 50;
+    int halvings = std::bit_width(order.size() / kLeastToSweep) - 1;
     for (size_t done = 2; done < order.size(); done = tree.leaves()) {
       const auto columns =
           absl::MakeConstSpan(order).subspan(done, 1 + done / kOldLeavesPerNew);
@@ -87,52 +93,90 @@ class Search {
       }
       MakeMoves(tree, absl::MakeSpan(moves_), draft_);
       draft_.Build(0, tree);
+      if (halvings > 0 && done >= order.size() >> halvings) {
+        --halvings;
+        Candidate part = {std::move(tree)};
+        Visit(part);
+        Sweep(part);
+        tree = std::move(part.tree);
+      }
     }
     return tree;
   }
 
-  // Moves clades for as long as that helps, or until it reaches a topology from
-  // which the search has already descended.
-  void Descend(Candidate& current) {
+  enum class Outcome { kImproved, kStuck, kKnown };
+
+  // Moves the clades that would be better elsewhere, unless that leads to a
+  // topology that the search has already been through.
+  Outcome Sweep(Candidate& current) {
+    // Moves can undo each other's gains, but the best alone is sure to help.
+    for (auto moves = FindMoves(objective_, current);
+         !moves.empty() && !meter_.stopped();
+         moves = moves.first(moves.size() / 2)) {
+      Rearrange(current.tree, moves, next_.tree);
+      const bool is_new = Visit(next_);
+      if (!(next_.sum_of_squares < current.sum_of_squares)) continue;
+      if (!is_new) return Outcome::kKnown;
+      std::swap(current, next_);
+      return Outcome::kImproved;
+    }
+    return Outcome::kStuck;
+  }
+
+  // Sweeps for as long as that helps. Returns whether it ended somewhere new.
+  bool Descend(Candidate& current) {
     constexpr int kMostSweeps = 100;
-    // A sweep that gains less than this share is the last.
-    const double enough = std::min(1e-8 * current.tree.leaves(), 1e-4);
+    const double enough = 1 - LeastSweepGain(current.tree.leaves());
     for (int sweep = 0; sweep < kMostSweeps; ++sweep) {
       const double before = current.sum_of_squares;
-      // Moves can undo each other's gains, but the best alone is sure to help.
-      for (auto moves = FindMoves(objective_, current);;
-           moves = moves.first(moves.size() / 2)) {
-        if (moves.empty() || meter_.stopped()) return;
-        Rearrange(current.tree, moves, next_.tree);
-        const bool is_new = Visit(next_);
-        if (!(next_.sum_of_squares < before)) continue;
-        if (!is_new) return;
-        break;
+      if (Sweep(current) == Outcome::kKnown) return false;
+      if (current.sum_of_squares >= before * enough) break;
+    }
+    return true;
+  }
+
+  // Most searches have their best tree within a few rounds, and then only find
+  // their way back to it. One that still gains goes on, and so does one that
+  // finds other good trees, since a better may lie among them.
+  void Improve(double most_rounds, Candidate& best) {
+    constexpr double kPatience = 0.2;  // Of the most rounds, with no gain.
+    constexpr double kRoundsPerFind = 4;
+    constexpr double kGood = 1.01;
+    constexpr double kBetter = 1 - 1e-6;
+    const double patience = std::max(1.0, kPatience * most_rounds);
+    Candidate current = best;
+    double last_round = patience;
+    for (int round = 1;
+         round <= std::min(last_round, most_rounds) && !meter_.stopped();
+         ++round) {
+      rival_ = best.sum_of_squares;
+      if (round % 2 == 0) {
+        Probe(best);
+      } else if (Ratchet(current, best) < rival_ * kGood) {
+        last_round += kRoundsPerFind;
       }
-      std::swap(current, next_);
-      if (current.sum_of_squares > before * (1 - enough)) return;
+      if (best.sum_of_squares < rival_ * kBetter) {
+        last_round = std::max(last_round, round + patience);
+      }
     }
   }
 
-  // Each round makes the moves that would help if the leaves had other masses,
-  // and descends from there.
-  void Ratchet(int rounds, Candidate& best) {
+  // Makes the moves that would help if the leaves had other masses, and
+  // descends from there. Returns the sum where it ends, if that is a new place.
+  double Ratchet(Candidate& current, Candidate& best) {
+    // Mild rounds are the cheaper, so there are more of them.
+    const double vigour = random_.Fraction();
+    Rearrange(current.tree, Shake(current, 1 + 4 * vigour * vigour),
+              trial_.tree);
+    if (!Visit(trial_)) return HUGE_VAL;
+    const bool is_new = Descend(trial_);
+    const double sum = trial_.sum_of_squares;
+    if (sum < best.sum_of_squares) best = trial_;
     // Going on from a slightly worse tree leads out of a wide basin.
-    const double tolerated = 1 + 0.5 / best.tree.leaves();
-    Candidate current = best;
-    Candidate trial;
-    for (int round = 0; round < rounds && !meter_.stopped(); ++round) {
-      // Mild rounds are the cheaper, so there are more of them.
-      const double vigour = random_.Fraction();
-      Rearrange(current.tree, Shake(current, 1 + 3 * vigour * vigour),
-                trial.tree);
-      if (!Visit(trial)) continue;
-      Descend(trial);
-      if (trial.sum_of_squares < best.sum_of_squares) best = trial;
-      if (trial.sum_of_squares < current.sum_of_squares * tolerated) {
-        std::swap(current, trial);
-      }
+    if (sum < current.sum_of_squares * (1 + 1.0 / best.tree.leaves())) {
+      std::swap(current, trial_);
     }
+    return is_new ? sum : HUGE_VAL;
   }
 
   // A move that just fails with the lengths as they are may win once they are
@@ -163,7 +207,7 @@ class Search {
 
   absl::Span<const Move> FindMoves(const Objective& objective,
                                    const Candidate& from) {
-    scanner_.PlaceAllClades(from.tree, objective, placements_);
+    scanner_.PlaceClades(from.tree, objective, placements_);
     if (meter_.stopped()) return {};
     const double rounding_error = 1e-9 * from.sum_of_squares + 1e-20;
     return chooser_.Choose(from.tree, placements_, rounding_error);
@@ -186,10 +230,14 @@ class Search {
   // Sets the sum of squares, and returns whether the topology is new. Only then
   // are its lengths fitted.
   bool Visit(Candidate& candidate) {
-    constexpr Precision kRough = {.steps = 10, .tolerance = 3e-6};
+    const Precision rough = {
+        .steps = 10,
+        .tolerance =
+            std::max(3e-6, LeastSweepGain(problem_.leaves().size()) / 8),
+        .rival = rival_};
     const auto [visit, is_new] = visited_.try_emplace(Key(candidate.tree));
     if (is_new)
-      visit->second = solver_.Solve(objective_, kRough, candidate.tree);
+      visit->second = solver_.Solve(objective_, rough, candidate.tree);
     candidate.sum_of_squares = visit->second;
     return is_new;
   }
@@ -217,11 +265,13 @@ class Search {
   Scanner scanner_;
   Random random_;
   absl::flat_hash_map<uint64_t, double> visited_;
+  double rival_ = HUGE_VAL;  // The best sum before this round.
 
   // Kept between steps only for their memory.
   MoveChooser chooser_;
   Draft draft_;
   Candidate next_;
+  Candidate trial_;
   Objective shaken_;
   std::vector<Placement> placements_;
   std::vector<Move> moves_;
@@ -233,15 +283,17 @@ class Search {
 Topology SearchTopologies(const Problem& problem, const FitOptions& options,
                           LengthSolver& solver, WorkMeter& meter) {
   return Search(problem, options, solver, meter)
-      .Run(SearchRounds(problem.leaves().size(), options));
+      .Run(MostRounds(problem.leaves().size(), options));
 }
 
 double SearchWork(size_t leaves, const FitOptions& options) {
-  // In passes over the matrix: a sweep is six to place and two to refit.
-  constexpr double kFirstDescent = 58;
-  constexpr double kRound = 28;
-  return (kFirstDescent + kRound * SearchRounds(leaves, options)) * leaves *
-         leaves;
+  // In passes over the matrix: a sweep is four to place and two to refit.
+  constexpr double kFirstDescent = 28;
+  constexpr double kRound = 14;
+  // A small tree seldom needs more.
+  const double usual_rounds = 48 * options.effort;
+  const double rounds = std::min(MostRounds(leaves, options), usual_rounds);
+  return (kFirstDescent + kRound * std::floor(rounds)) * leaves * leaves;
 }
 
 }  // namespace docdyn::fit

@@ -2,7 +2,6 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/tree/strip_kernels.cc"
-#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -17,18 +16,64 @@ using Doubles = hn::Vec<DoubleTag>;
 constexpr DoubleTag kDoubles;
 constexpr hn::Rebind<float, DoubleTag> kFloats;
 
-HWY_INLINE double SumOfParts(const double* parts) {
-  return ((parts[0] + parts[4]) + (parts[2] + parts[6])) +
-         ((parts[1] + parts[5]) + (parts[3] + parts[7]));
+constexpr int32_t kLanes = hn::MaxLanes(kDoubles);
+constexpr int32_t kVectors = kBlockSize / kLanes;
+
+// A sum that is kept in kBlockSize parts.
+struct Parts {
+  HWY_INLINE Parts() {
+    HWY_UNROLL(8)
+    for (Doubles& vector : vectors) vector = hn::Zero(kDoubles);
+  }
+
+  HWY_INLINE double Sum() const {
+    HWY_ALIGN double parts[kBlockSize];
+    HWY_UNROLL(8)
+    for (int32_t vector = 0; vector < kVectors; ++vector) {
+      hn::Store(vectors[vector], kDoubles, parts + vector * kLanes);
+    }
+    return ((parts[0] + parts[4]) + (parts[2] + parts[6])) +
+           ((parts[1] + parts[5]) + (parts[3] + parts[7]));
+  }
+
+  Doubles vectors[kVectors];
+};
+
+HWY_INLINE Doubles Widened(const float* values) {
+  return hn::PromoteTo(kDoubles, hn::LoadU(kFloats, values));
+}
+
+// Calls `visit` with each vector of a strip's blocks: its number in the block,
+// its first column, and its weights, which are zero outside the strip.
+template <typename Visit>
+HWY_INLINE void ForEachVector(const Strip& strip, const float* weights,
+                              Visit visit) {
+  const auto visit_block = [&](int32_t block, bool at_edge) HWY_ATTR {
+    HWY_UNROLL(8)
+    for (int32_t vector = 0; vector < kVectors; ++vector) {
+      const int32_t at = block + vector * kLanes;
+      Doubles weight = Widened(weights + at);
+      if (at_edge) {
+        const Doubles columns = hn::Iota(kDoubles, 0) + hn::Set(kDoubles, at);
+        weight = hn::IfThenElseZero(
+            hn::And(hn::Ge(columns, hn::Set(kDoubles, strip.begin)),
+                    hn::Lt(columns, hn::Set(kDoubles, strip.end))),
+            weight);
+      }
+      visit(vector, at, weight);
+    }
+  };
+  for (int32_t block = strip.padded_begin(); block < strip.end;
+       block += kBlockSize) {
+    visit_block(block, block < strip.begin || block + kBlockSize > strip.end);
+  }
 }
 
 HWY_INLINE void AddTo(double* totals, Doubles values) {
   hn::StoreU(hn::Add(hn::LoadU(kDoubles, totals), values), kDoubles, totals);
 }
 
-HWY_INLINE void Credit(const Strip& strip, const double* parts,
-                       PairTotals totals) {
-  const double sum = SumOfParts(parts);
+HWY_INLINE void Credit(const Strip& strip, double sum, PairTotals totals) {
   totals.leaves[strip.leaf] += sum;
   totals.forks[strip.fork] += sum;
 }
@@ -39,74 +84,48 @@ HWY_INLINE Doubles PathBase(const Strip& strip, Depths depths) {
                  depths.leaves[strip.leaf] - 2 * depths.nodes[strip.fork]);
 }
 
-double MeasureStrips(absl::Span<const Strip> strips, const float* distances,
-                     const float* weights, Depths depths, float* packed,
-                     PairTotals weight_totals, PairTotals error_totals) {
-  const auto lanes = static_cast<int32_t>(hn::Lanes(kDoubles));
-  const hn::RebindToSigned<decltype(kFloats)> integers;
-  HWY_ALIGN double weight_parts[kBlockSize];
-  HWY_ALIGN double error_parts[kBlockSize];
-  HWY_ALIGN double square_parts[kBlockSize] = {};
+HWY_FLATTEN double MeasureStrips(absl::Span<const Strip> strips,
+                                 const float* distances, const float* weights,
+                                 Depths depths, PairTotals weight_totals,
+                                 PairTotals error_totals) {
+  Parts squares;
   for (const Strip strip : strips) {
     const Doubles base = PathBase(strip, depths);
-    const auto before = hn::Set(integers, strip.begin - 1);
-    const auto end = hn::Set(integers, strip.end);
-    for (int32_t part = 0; part < kBlockSize; part += lanes) {
-      Doubles weight_sum = hn::Zero(kDoubles);
-      Doubles error_sum = hn::Zero(kDoubles);
-      Doubles square_sum = hn::Zero(kDoubles);
-      float* stored = packed + strip.offset + part;
-      const int32_t first = strip.padded_begin() + part;
-      auto columns = hn::Add(hn::Iota(integers, 0), hn::Set(integers, first));
-      for (int32_t at = first; at < strip.padded_end(); at += kBlockSize) {
-        const auto inside =
-            hn::And(hn::Gt(columns, before), hn::Lt(columns, end));
-        columns = hn::Add(columns, hn::Set(integers, kBlockSize));
-        const auto narrow = hn::IfThenElseZero(
-            hn::RebindMask(kFloats, inside), hn::LoadU(kFloats, weights + at));
-        hn::StoreU(narrow, kFloats, stored + (at - first));
-        const Doubles weight = hn::PromoteTo(kDoubles, narrow);
-        const Doubles error = hn::Sub(
-            hn::Add(base, hn::LoadU(kDoubles, depths.leaves + at)),
-            hn::PromoteTo(kDoubles, hn::LoadU(kFloats, distances + at)));
-        const Doubles weighted = hn::Mul(weight, error);
-        AddTo(weight_totals.leaves + at, weight);
-        AddTo(error_totals.leaves + at, weighted);
-        weight_sum = hn::Add(weight_sum, weight);
-        error_sum = hn::Add(error_sum, weighted);
-        square_sum = hn::Add(square_sum, hn::Mul(weighted, error));
-      }
-      hn::Store(weight_sum, kDoubles, weight_parts + part);
-      hn::Store(error_sum, kDoubles, error_parts + part);
-      AddTo(square_parts + part, square_sum);
-    }
-    Credit(strip, weight_parts, weight_totals);
-    Credit(strip, error_parts, error_totals);
+    Parts weight_sum;
+    Parts error_sum;
+    ForEachVector(strip, weights,
+                  [&](int32_t vector, int32_t at, Doubles weight) HWY_ATTR {
+                    const Doubles error =
+                        base + hn::LoadU(kDoubles, depths.leaves + at) -
+                        Widened(distances + at);
+                    const Doubles weighted = weight * error;
+                    AddTo(weight_totals.leaves + at, weight);
+                    AddTo(error_totals.leaves + at, weighted);
+                    weight_sum.vectors[vector] += weight;
+                    error_sum.vectors[vector] += weighted;
+                    squares.vectors[vector] += weighted * error;
+                  });
+    Credit(strip, weight_sum.Sum(), weight_totals);
+    Credit(strip, error_sum.Sum(), error_totals);
   }
-  return SumOfParts(square_parts);
+  return squares.Sum();
 }
 
-void WeighPaths(absl::Span<const Strip> strips, const float* packed,
-                Depths depths, PairTotals totals) {
-  const auto lanes = static_cast<int32_t>(hn::Lanes(kDoubles));
-  HWY_ALIGN double parts[kBlockSize];
+HWY_FLATTEN void WeighPaths(absl::Span<const Strip> strips,
+                            const float* weights, Depths depths,
+                            PairTotals totals) {
   for (const Strip strip : strips) {
     const Doubles base = PathBase(strip, depths);
-    for (int32_t part = 0; part < kBlockSize; part += lanes) {
-      Doubles sum = hn::Zero(kDoubles);
-      const float* stored = packed + strip.offset + part;
-      const int32_t first = strip.padded_begin() + part;
-      for (int32_t at = first; at < strip.padded_end(); at += kBlockSize) {
-        hwy::Prefetch(stored + (at - first) + kPrefetchWeights);
-        const Doubles weighted = hn::Mul(
-            hn::PromoteTo(kDoubles, hn::LoadU(kFloats, stored + (at - first))),
-            hn::Add(base, hn::LoadU(kDoubles, depths.leaves + at)));
-        AddTo(totals.leaves + at, weighted);
-        sum = hn::Add(sum, weighted);
-      }
-      hn::Store(sum, kDoubles, parts + part);
-    }
-    Credit(strip, parts, totals);
+    Parts sum;
+    ForEachVector(strip, weights,
+                  [&](int32_t vector, int32_t at, Doubles weight) HWY_ATTR {
+                    const Doubles weighted =
+                        weight *
+                        (base + hn::LoadU(kDoubles, depths.leaves + at));
+                    AddTo(totals.leaves + at, weighted);
+                    sum.vectors[vector] += weighted;
+                  });
+    Credit(strip, sum.Sum(), totals);
   }
 }
 
@@ -121,15 +140,15 @@ HWY_EXPORT(MeasureStrips);
 HWY_EXPORT(WeighPaths);
 
 double MeasureStrips(absl::Span<const Strip> strips, const float* distances,
-                     const float* weights, Depths depths, float* packed,
+                     const float* weights, Depths depths,
                      PairTotals weight_totals, PairTotals error_totals) {
-  return HWY_DYNAMIC_DISPATCH(MeasureStrips)(
-      strips, distances, weights, depths, packed, weight_totals, error_totals);
+  return HWY_DYNAMIC_DISPATCH(MeasureStrips)(strips, distances, weights, depths,
+                                             weight_totals, error_totals);
 }
 
-void WeighPaths(absl::Span<const Strip> strips, const float* packed,
+void WeighPaths(absl::Span<const Strip> strips, const float* weights,
                 Depths depths, PairTotals totals) {
-  HWY_DYNAMIC_DISPATCH(WeighPaths)(strips, packed, depths, totals);
+  HWY_DYNAMIC_DISPATCH(WeighPaths)(strips, weights, depths, totals);
 }
 
 }  // namespace docdyn::fit

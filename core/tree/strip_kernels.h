@@ -16,19 +16,14 @@ namespace docdyn::fit {
 
 inline constexpr int32_t kBlockSize = 8;
 
-// The packed weights are fetched this far ahead, and need as much room after.
-inline constexpr size_t kPrefetchWeights = 1024;
-
 struct Strip {
-  // Its weights are stored in whole blocks, with zeros outside the strip.
+  // It is read in whole blocks.
   int32_t padded_begin() const { return begin & -kBlockSize; }
-  int32_t padded_end() const { return (end + kBlockSize - 1) & -kBlockSize; }
 
   int32_t leaf;
   int32_t fork;
   int32_t begin;
   int32_t end;
-  size_t offset;  // Of its weights.
 };
 
 // How far each leaf and each node lies from node 0.
@@ -44,15 +39,16 @@ struct PairTotals {
   double* forks;
 };
 
-// For strips of one leaf, whose `distances` and `weights` are by column: stores
-// the weights in `packed`; totals them, and the weighted errors of the paths;
-// and returns the weighted sum of squares.
+// Both take the strips of one leaf, and its `weights` by column.
+
+// Totals the weights, and the weighted errors of the paths. Returns the
+// weighted sum of squares.
 double MeasureStrips(absl::Span<const Strip> strips, const float* distances,
-                     const float* weights, Depths depths, float* packed,
+                     const float* weights, Depths depths,
                      PairTotals weight_totals, PairTotals error_totals);
 
 // Totals the weighted lengths of the paths.
-void WeighPaths(absl::Span<const Strip> strips, const float* packed,
+void WeighPaths(absl::Span<const Strip> strips, const float* weights,
                 Depths depths, PairTotals totals);
 
 }  // namespace docdyn::fit

@@ -320,12 +320,9 @@ TEST(FitTreeTest, RefusesOptionsOutOfRange) {
                kInvalidArgument, "effort");
 }
 
-TEST(FitTreeTest, EstimatesWithinTheMemoryTarget) {
-  for (const double texts : {10'000, 50'000}) {
-    const double with_matrix = EstimateFitBytes(texts) / (texts * texts) + 2;
-    EXPECT_GT(with_matrix, 4);
-    EXPECT_LT(with_matrix, 4.5);
-  }
+TEST(FitTreeTest, NeedsLittleMemoryBesidesALargeMatrix) {
+  constexpr double kTexts = 100'000;
+  EXPECT_LT(EstimateFitBytes(kTexts) / (kTexts * kTexts), 0.1);
 }
 
 }  // namespace
