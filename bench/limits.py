@@ -29,7 +29,7 @@ class Shape:
     rows: Callable[[list[str], int], Iterator[Row]]
     size: int  # The larger one.
     flags: tuple[str, ...] = ()
-    workers: int = 0  # None for a local run.
+    workers: int = 0  # Without any, the run is local.
 
 
 def clusters_of(count: int) -> Callable[[list[str], int], Iterator[Row]]:
@@ -84,6 +84,12 @@ def estimates(command: list[str | Path]) -> list[float]:
     return [float(number) * UNITS[unit] for number, unit in re.findall(r"up to ([\d.]+) (\w+)", printed)]
 
 
+def journals(stored: Path) -> Iterator[Path]:
+    """A job's, or that in a local run's hidden folder."""
+    yield from stored.glob("*/tasks.log")
+    yield from stored.glob(".*/*/tasks.log")
+
+
 def use(command: list[str | Path], watched: int | None, stored: Path) -> list[float]:
     """The peak memory of the command or of `watched`, and the disk that its journal and results take."""
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -91,7 +97,7 @@ def use(command: list[str | Path], watched: int | None, stored: Path) -> list[fl
     while process.poll() is None:
         with suppress(OSError, IndexError):
             memory = 1024 * int(field(r"VmHWM:\s*(\d+)", Path(f"/proc/{watched or process.pid}/status")))
-            journal = max([journal, *(log.stat().st_size for log in stored.glob("*/tasks.log"))])
+            journal = max([journal, *(log.stat().st_size for log in journals(stored))])
         time.sleep(0.01)
     if process.returncode != 0:
         sys.exit("docdyn failed")

@@ -113,8 +113,9 @@ void DocumentStore::AddToCluster(uint32_t number, ClusterIndex& cluster) const {
   cluster.extra_bytes += extra_bytes_[number];
   ++size.documents;
   size.text_bytes += place.value_size;
-  size.longest_text_bytes =
-      std::max<uint64_t>(size.longest_text_bytes, place.value_size);
+  size.words += words_[number];
+  size.longest_text_words =
+      std::max<uint64_t>(size.longest_text_words, words_[number]);
   size.label_bytes += place.key_size - extra_bytes_[number];
 }
 
@@ -209,6 +210,7 @@ absl::Status DocumentStore::Write(NewDocuments documents) {
 void DocumentStore::Index(const v1::Document& document,
                           RecordLog::Place place) {
   by_id_.emplace(KeyOf(document), size());
+  words_.push_back(ClusterSize::CountWords(document.text()));
   uint32_t& extra_bytes = extra_bytes_.emplace_back();
   for (const auto& [field, value] : document.extra()) {
     extra_fields_.insert(field);

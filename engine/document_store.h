@@ -93,7 +93,9 @@ class DocumentStore {
   const UploadLimits limits_;
   std::optional<RecordLog> log_;
   std::vector<RecordLog::Place> places_;
-  std::vector<uint32_t> extra_bytes_;  // Likewise for each document.
+  // Likewise for each document.
+  std::vector<uint32_t> words_;
+  std::vector<uint32_t> extra_bytes_;
   absl::flat_hash_map<IdKey, uint32_t> by_id_;
   Clusters clusters_;
   absl::btree_set<std::string> extra_fields_;

@@ -92,7 +92,8 @@ uint64_t DiskBytes(const ClusterPlan& cluster, const AnalysisOptions& options) {
       std::ranges::count(options.methods, true,
                          [](Method method) { return method.kind->fits_tree; });
   return cluster.cost.matrix_bytes * (cluster.sharded ? 3 : 4) / 2 +
-         3 * cluster.cost.result_bytes + 3 * cluster.entry->second.extra_bytes +
+         2 * cluster.cost.result_bytes +
+         5 * cluster.entry->second.extra_bytes / 2 +
          options.methods.size() * cluster.size().label_bytes +
          trees * kBlockBytes + kGroupBytes;
 }

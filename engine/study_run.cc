@@ -1,6 +1,5 @@
 #include "engine/study_run.h"
 
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -14,13 +13,13 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
 #include "core/analysis/study_summary.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
 #include "core/base/stop.h"
 #include "core/output/cluster_keys.h"
+#include "core/report/findings.h"
 #include "core/table/encoding.h"
 #include "engine/batch_work.h"
 #include "engine/grouping_run.h"
@@ -33,8 +32,6 @@
 namespace docdyn {
 namespace {
 
-// Of each kind: errors, and notes. The result files hold them all.
-constexpr size_t kMaxMessages = 10;
 // For a document's place in the store's index, and its row.
 constexpr uint64_t kUnclusteredBytes = 350;
 
@@ -69,7 +66,6 @@ class ClusterWalk {
   absl::Status Blame(size_t cluster, const absl::Status& status);
   absl::Status Write(size_t cluster, const std::string& key,
                      absl::FunctionRef<std::vector<NamedMatrix>()> matrices);
-  void NoteOutcome(const ClusterResult& result);
 
   JobRun& run_;
   const std::shared_ptr<const RunState> state_;
@@ -78,8 +74,7 @@ class ClusterWalk {
   size_t next_to_shard_ = 0;
   ClusterKeys keys_;
   StudySummary summary_;
-  StudyOutcome outcome_;
-  std::vector<std::string> notes_;
+  Findings findings_;
 };
 
 absl::StatusOr<StudyOutcome> ClusterWalk::Run() {
@@ -95,12 +90,13 @@ absl::StatusOr<StudyOutcome> ClusterWalk::Run() {
       study.unclustered,
       DescribeUnclustered(*state_->documents, state_->found.unclustered));
   RETURN_IF_ERROR(results_.Finish(study));
-  if (!state_->options.distances_only())
-    outcome_.summary = FormatStudyTables(summary_, study);
-  outcome_.estimate = state_->plan.estimate;
-  outcome_.messages.insert(outcome_.messages.end(), notes_.begin(),
-                           notes_.end());
-  return std::move(outcome_);
+  return StudyOutcome{.estimate = state_->plan.estimate,
+                      .clusters = state_->plan.clusters.size(),
+                      .failed_clusters = summary_.failed(),
+                      .messages = findings_.Messages(),
+                      .summary = state_->options.distances_only()
+                                     ? ""
+                                     : findings_.Summary(summary_, study)};
 }
 
 absl::Status ClusterWalk::ShardAhead() {
@@ -199,23 +195,10 @@ absl::Status ClusterWalk::Write(
   RETURN_IF_ERROR(results_.Add(
       result, result.failed() ? std::vector<NamedMatrix>() : matrices(),
       original));
-  NoteOutcome(result);
-  return absl::OkStatus();
-}
-
-void ClusterWalk::NoteOutcome(const ClusterResult& result) {
   summary_.Add(result);
+  findings_.Add(result);
   run_.CountFinishedCluster();
-  ++outcome_.clusters;
-  if (result.failed() && ++outcome_.failed_clusters <= kMaxMessages) {
-    outcome_.messages.push_back(absl::StrCat("cluster ", Quoted(result.name),
-                                             " failed: ", result.error));
-  }
-  for (const Note& note : result.notes) {
-    if (notes_.size() == kMaxMessages) break;
-    notes_.push_back(
-        absl::StrCat("cluster ", Quoted(result.name), ": ", note.text));
-  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<StudyOutcome> AnalyzeClusters(

@@ -6,9 +6,11 @@
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/status/status.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/string_view.h"
 #include "client/cli/command.h"
 #include "client/cli/remote.h"
 #include "client/cli/staging.h"
@@ -68,7 +70,7 @@ absl::Status FetchJob(JobsCall& call) {
   RETURN_IF_ERROR(call.client->Download(call.job, staging->results()));
   RETURN_IF_ERROR(staging->Publish());
   call.bar.Clear();
-  return ShowOutcome(job);
+  return ShowOutcome(job, call.out.path);
 }
 
 absl::Status CancelJob(JobsCall& call) {

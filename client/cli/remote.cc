@@ -1,8 +1,12 @@
 #include "client/cli/remote.h"
 
 #include <iostream>
+#include <string>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/time.h"
 #include "client/cli/interrupt.h"
 #include "core/base/message.h"
 
@@ -51,10 +55,14 @@ absl::StatusOr<v1::Job> AwaitJob(Client& client, const std::string& name) {
                                   "` will take the job up again"));
 }
 
-absl::Status ShowOutcome(const v1::Job& job) {
+absl::Status ShowOutcome(const v1::Job& job, const Path& results) {
   std::cout << job.summary() << std::flush;
   for (const std::string& message : job.messages()) {
     std::cerr << "docdyn: " << message << '\n';
+  }
+  if (!results.empty() && !job.options().distances_only()) {
+    std::cerr << "The results are in " << Quoted(results.string())
+              << ": start with report.html or timeline.tsv.\n";
   }
   if (job.failed_cluster_count() == 0) return absl::OkStatus();
   return absl::UnknownError(

@@ -22,7 +22,7 @@ ProgressObserver ShowOn(ProgressBar& bar);
 absl::StatusOr<v1::Job> AwaitJob(Client& client, const std::string& name);
 
 // Prints a finished job's tables and messages. An error if a cluster failed.
-absl::Status ShowOutcome(const v1::Job& job);
+absl::Status ShowOutcome(const v1::Job& job, const Path& results = {});
 
 }  // namespace docdyn::cli
 

@@ -117,7 +117,7 @@ absl::Status RunStudyCommand(StudyFlags& flags) {
     return absl::OkStatus();
   }
   RETURN_IF_ERROR(staging->Publish());
-  return ShowOutcome(job);
+  return ShowOutcome(job, flags.out.path);
 }
 
 void AddMethodFlags(CLI::App& parser, AnalysisOptions& options) {

@@ -21,9 +21,8 @@ namespace {
 
 // Runs each stage that is wanted, with a share of the progress by its cost.
 absl::Status RunStages(StageContext& context, const ProgressFn& progress) {
-  const ClusterSize size = {
-      context.tokens.size(),
-      context.tokens.token_count() * ClusterSize::kTypicalWordBytes};
+  const ClusterSize size = {.documents = context.tokens.size(),
+                            .words = context.tokens.token_count()};
   std::vector<std::pair<const Stage*, double>> stages;
   double total = 1e-9;
   for (const Stage* stage : Stages()) {

@@ -42,7 +42,9 @@ ClusterCost PreparationCost(const ClusterSize& size,
     if (method.sentences == 0) continue;
     summary_bytes = std::min(
         size.text_bytes, kSentenceBytes * method.sentences * size.documents);
-    add_text_set({size.documents, summary_bytes});
+    add_text_set({size.documents, summary_bytes,
+                  static_cast<uint64_t>(1.0 * size.words * summary_bytes /
+                                        (size.text_bytes + 1))});
   }
   if (summary_bytes > 0) {
     cost.other_seconds += kSummarySecondsPerWord * size.typical_words();

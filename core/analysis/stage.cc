@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 
 namespace docdyn {
@@ -22,6 +23,25 @@ absl::Span<const Stage* const> Stages() {
       &kDistanceStage, &kTreeStage,     &kSupportStage, &kEvaluationStage,
       &kTraceStage,    &kUnrelatedStage};
   return kStages;
+}
+
+uint64_t ClusterSize::CountWords(absl::string_view text) {
+  // A character of three bytes or more starts with one from 0xE0.
+  const auto starts_word = [](uint8_t before, uint8_t byte) {
+    return static_cast<uint8_t>((before <= ' ') & (byte > ' ')) |
+           (byte >= 0xE0);
+  };
+  constexpr size_t kBlock = 64;  // A fixed size lets the compiler vectorise.
+  uint64_t words = 1;
+  size_t at = 1;
+  for (; at + kBlock <= text.size(); at += kBlock) {
+    uint8_t in_block = 0;
+    for (size_t i = 0; i < kBlock; ++i)
+      in_block += starts_word(text[at + i - 1], text[at + i]);
+    words += in_block;
+  }
+  for (; at < text.size(); ++at) words += starts_word(text[at - 1], text[at]);
+  return words;
 }
 
 bool Stage::RunsWith(const AnalysisOptions& options) const {

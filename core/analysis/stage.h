@@ -15,6 +15,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 #include "core/analysis/cluster_result.h"
 #include "core/analysis/method.h"
@@ -27,19 +28,21 @@ namespace docdyn {
 
 // What is known of a cluster before its texts are read.
 struct ClusterSize {
-  // Times assume English prose, and memory the denser Chinese.
-  static constexpr uint64_t kTypicalWordBytes = 6;
-  static constexpr uint64_t kShortWordBytes = 3;
+  // About how many words `text` has, counted from its bytes alone: its spaces,
+  // and its characters from scripts that may be written without any.
+  static uint64_t CountWords(absl::string_view text);
 
-  uint64_t typical_words() const { return text_bytes / kTypicalWordBytes; }
-  uint64_t most_words() const { return text_bytes / kShortWordBytes; }
+  uint64_t typical_words() const { return words; }
+  // Signs, dashes and markup part words too.
+  uint64_t most_words() const { return words + words / 4; }
   uint64_t most_words_in_a_text() const {
-    return longest_text_bytes / kShortWordBytes;
+    return longest_text_words + longest_text_words / 4;
   }
 
   size_t documents = 0;
   uint64_t text_bytes = 0;
-  uint64_t longest_text_bytes = 0;
+  uint64_t words = 0;
+  uint64_t longest_text_words = 0;
   uint64_t label_bytes = 0;  // Of the ids, times, sources and the like.
 };
 

@@ -48,12 +48,6 @@ class StudySummary {
   CopyingTally copying_;
 };
 
-// Tables for a terminal; `result` is study.Summarize(). They are short unless
-// the methods include all of the paper's and the study is small: then they also
-// show each cluster, as the paper does.
-std::string FormatStudyTables(const StudySummary& study,
-                              const StudyResult& result);
-
 }  // namespace docdyn
 
 #endif  // DOCDYN_CORE_ANALYSIS_STUDY_SUMMARY_H_

@@ -16,7 +16,8 @@ read_page_files(page_script elements.js address.js format.js data.js diff.js
 configure_file(page_assets.h.in include/core/report/page_assets.h @ONLY)
 
 docdyn_library(report
-  SOURCES cluster_data.cc json.cc report.cc text_pool.cc
+  SOURCES cluster_data.cc findings.cc json.cc report.cc score_tables.cc
+          terminal_text.cc text_pool.cc
   PUBLIC docdyn::output)
 target_include_directories(docdyn_report
                            PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)

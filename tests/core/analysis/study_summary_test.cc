@@ -16,10 +16,6 @@
 namespace docdyn {
 namespace {
 
-using testing::ContainsRegex;
-using testing::HasSubstr;
-using testing::Not;
-
 // A cluster with one tau for each of `methods`; those above 0.5 are
 // significant.
 ClusterResult Scored(const std::string& name, const std::string& group,
@@ -36,15 +32,6 @@ ClusterResult Scored(const std::string& name, const std::string& group,
         {i, 9, tau, tau > 0.5 ? 0.01 : 0.1, 10, 0.9, 0.01});
   }
   return result;
-}
-
-std::string TablesOf(const std::vector<Method>& methods, int clusters) {
-  StudySummary study(methods);
-  for (int i = 0; i < clusters; ++i) {
-    study.Add(Scored("story\x1b" + std::to_string(i), "test", methods,
-                     {0.25, 0.75, -0.5}));
-  }
-  return FormatStudyTables(study, study.Summarize());
 }
 
 TEST(ClusterResult, GivesDocumentsSpanAndSources) {
@@ -82,22 +69,6 @@ TEST(StudySummary, SummarizesTheWholeAndEachGroup) {
   EXPECT_NEAR(pair.mean_difference.value, (-0.5 + 0.25 - 1) / 3, 1e-12);
   EXPECT_EQ(pair.first_better, 1);
   EXPECT_EQ(pair.second_better, 2);
-}
-
-TEST(FormatStudyTables, ShowsClustersOnlyForThePapersMethodsInASmallStudy) {
-  const std::string paper = TablesOf(PaperMethods(), 6);
-  EXPECT_THAT(paper, HasSubstr("18 documents in 6 clusters"));
-  EXPECT_THAT(paper, ContainsRegex("story.*3 +3.5 days +1 +test"));
-  EXPECT_THAT(paper, ContainsRegex("story.* 0.25 +0.75\\* +-0.50"));
-  EXPECT_THAT(paper, ContainsRegex("tree-summ1 +0.75 +0.75 to +0.75 +6/6"));
-  EXPECT_THAT(paper, HasSubstr("Group test"));
-  EXPECT_THAT(paper, HasSubstr("tree-summ1 has the highest mean tau"));
-  EXPECT_THAT(paper, ContainsRegex("\ntree +0.500 +0.500 to +0.500 +6 +0\n"));
-  EXPECT_THAT(paper, Not(HasSubstr("\x1b")));
-
-  EXPECT_THAT(TablesOf(PaperMethods(), 130), Not(HasSubstr("story")));
-  EXPECT_THAT(TablesOf(ParseMethods({}).value(), 6), Not(HasSubstr("story")));
-  EXPECT_EQ(TablesOf({}, 1), "3 documents in 1 cluster\n");
 }
 
 }  // namespace

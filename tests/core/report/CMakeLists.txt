@@ -1,4 +1,4 @@
-docdyn_test(report SOURCES browser_test.cc study_writer_test.cc
+docdyn_test(report SOURCES browser_test.cc findings_test.cc study_writer_test.cc
             LIBRARIES docdyn::engine docdyn_sample_study)
 
 docdyn_test(output_commands SOURCES commands_test.cc LIBRARIES docdyn::base)

@@ -1,6 +1,4 @@
-// A study's summary as text for a terminal.
-
-#include <unicode/utf8.h>
+#include "core/report/score_tables.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,15 +7,13 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/string_view.h"
 #include "absl/strings/strip.h"
 #include "core/analysis/method.h"
 #include "core/analysis/study_summary.h"
-#include "core/base/message.h"
+#include "core/report/terminal_text.h"
 #include "core/stats/bootstrap.h"
 
 namespace docdyn {
@@ -27,50 +23,8 @@ namespace {
 constexpr size_t kMostClustersShown = 120;
 constexpr size_t kMostGroupsShown = 6;
 
-using TextRow = std::vector<std::string>;
-
-size_t CharacterCount(absl::string_view utf8) {
-  return std::ranges::count_if(utf8, [](char c) { return !U8_IS_TRAIL(c); });
-}
-
-// The first column is aligned left and the others right.
-std::string AlignColumns(const std::vector<TextRow>& rows) {
-  std::vector<size_t> widths(rows.front().size());
-  for (const TextRow& row : rows) {
-    for (size_t i = 0; i < row.size(); ++i) {
-      widths[i] = std::max(widths[i], CharacterCount(row[i]));
-    }
-  }
-  std::string text;
-  for (const TextRow& row : rows) {
-    for (size_t i = 0; i < row.size(); ++i) {
-      const std::string padding(widths[i] - CharacterCount(row[i]), ' ');
-      text += i == 0 ? row[i] + padding : absl::StrCat("  ", padding, row[i]);
-    }
-    absl::StripTrailingAsciiWhitespace(&text);
-    text += '\n';
-  }
-  return text;
-}
-
-// A user's name for something, in quotes only if it had to be made safe.
-std::string SafeName(const std::string& name) {
-  const std::string quoted = Quoted(name);
-  return quoted.substr(1, quoted.size() - 2) == name ? name : quoted;
-}
-
-std::string Counted(size_t count, absl::string_view noun) {
-  return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
-}
-
-std::string TauText(double tau, int decimals = 2) {
-  if (std::isnan(tau)) return "-";
-  std::string text = absl::StrFormat("%.*f", decimals, tau);
-  if (text.find_first_not_of("-0.") == std::string::npos) {
-    return std::string(absl::StripPrefix(text, "-"));
-  }
-  return text;
-}
+// Fewer documents fall in order by chance too often.
+constexpr size_t kFewestToScore = 4;
 
 std::string IntervalText(const Estimate& estimate, int decimals = 2) {
   if (std::isnan(estimate.low)) return "-";
@@ -87,19 +41,6 @@ std::string SpanText(double days) {
   if (days < 2) return absl::StrFormat("%.1f hours", days * 24);
   if (days < 365) return absl::StrFormat("%.1f days ", days);
   return absl::StrFormat("%.1f years", days / 365.25);
-}
-
-std::string Headline(const StudySummary& study, size_t unclustered) {
-  size_t documents = 0;
-  for (const auto& entry : study.entries()) documents += entry.documents;
-  return absl::StrCat(
-      Counted(documents, "document"), " in ",
-      Counted(study.entries().size(), "cluster"),
-      unclustered == 0 ? "" : absl::StrCat("; ", unclustered, " unclustered"),
-      study.failed() == 0
-          ? ""
-          : absl::StrCat("; ", Counted(study.failed(), "cluster"), " failed"),
-      "\n");
 }
 
 std::string CorpusTable(const StudySummary& study, bool with_groups) {
@@ -130,14 +71,17 @@ std::string ClusterTauTable(const StudySummary& study) {
          AlignColumns(rows);
 }
 
-std::string MethodTable(const GroupSummary& group) {
+// The root is given, so a tau that counts it is too easily significant. That is
+// shown only beside the paper's.
+std::string MethodTable(const GroupSummary& group, bool as_paper) {
   std::vector<TextRow> rows = {{"method", "median tau", "95% interval",
                                 "significant", "with root", "significant"}};
   for (const auto& [method, without_root, with_root] : group.methods) {
-    rows.push_back(
-        {MethodName(method), TauText(without_root.median.value),
-         IntervalText(without_root.median), SignificantText(without_root),
-         TauText(with_root.median.value), SignificantText(with_root)});
+    rows.push_back({MethodName(method), TauText(without_root.median.value),
+                    IntervalText(without_root.median),
+                    SignificantText(without_root),
+                    as_paper ? TauText(with_root.median.value) : "",
+                    as_paper ? SignificantText(with_root) : ""});
   }
   const std::string title =
       group.group.empty() ? ""
@@ -171,13 +115,43 @@ std::string ComparisonTable(const GroupSummary& group) {
                       AlignColumns(rows));
 }
 
+std::string BriefScores(const StudySummary& study, const StudyResult& result) {
+  size_t most_dated = 0;
+  for (const StudySummary::Entry& entry : study.entries()) {
+    most_dated = std::max<size_t>(most_dated, entry.scores.front().n);
+  }
+  if (most_dated == 0) return "";
+  if (most_dated < kFewestToScore)
+    return "Too few documents are dated to score the methods.\n";
+  std::vector<MethodSummary> rows = result.summary;
+  std::erase_if(rows, [](const MethodSummary& row) {
+    return row.without_root.clusters == 0;
+  });
+  if (rows.empty()) return "";
+  std::ranges::stable_sort(
+      rows, std::ranges::greater(),
+      [](const MethodSummary& row) { return row.without_root.median.value; });
+  const bool any_significant =
+      std::ranges::any_of(rows, [](const MethodSummary& row) {
+        return row.without_root.significant > 0;
+      });
+  return absl::StrCat(
+      "Each method against the dates, as median tau (1 is their order, 0 is "
+      "chance):\n",
+      absl::StrJoin(rows, ", ",
+                    [](std::string* text, const MethodSummary& row) {
+                      absl::StrAppend(text, MethodName(row.method), " ",
+                                      TauText(row.without_root.median.value));
+                    }),
+      any_significant ? "\n"
+                      : "\nNone does significantly better than chance.\n");
+}
+
 }  // namespace
 
-std::string FormatStudyTables(const StudySummary& study,
-                              const StudyResult& result) {
-  std::vector<std::string> parts = {Headline(study, result.unclustered.size())};
-  if (study.methods().empty() || study.entries().empty()) return parts.front();
-
+std::string FormatScores(const StudySummary& study, const StudyResult& result) {
+  if (study.methods() == *ParseMethods({})) return BriefScores(study, result);
+  std::vector<std::string> parts;
   const std::vector<GroupSummary> groups = result.ByGroup();
   const GroupSummary& whole = groups.front();
   const bool as_paper = std::ranges::includes(study.methods(), PaperMethods());
@@ -193,19 +167,21 @@ std::string FormatStudyTables(const StudySummary& study,
   }
 
   if (show_clusters) parts.push_back(ClusterTauTable(study));
-  parts.push_back(MethodTable(whole));
+  parts.push_back(MethodTable(whole, as_paper));
   if (groups.size() <= 1 + kMostGroupsShown) {
     for (size_t i = 1; i < groups.size(); ++i) {
-      parts.push_back(MethodTable(groups[i]));
+      parts.push_back(MethodTable(groups[i], as_paper));
     }
   }
   if (as_paper && whole.comparisons.front().clusters >= kFewestForInterval) {
     parts.push_back(ComparisonTable(whole));
   }
-  parts.emplace_back(
-      "Tau is 1 for the true order and near 0 for chance; significant is "
-      "p < 0.10.\n\"With root\" counts the root, which is given, as the paper "
-      "does.\n");
+  parts.push_back(
+      absl::StrCat("Tau is 1 for the true order and near 0 for chance; "
+                   "significant is p < 0.10.\n",
+                   as_paper ? "\"With root\" counts the root, which is given, "
+                              "as the paper does.\n"
+                            : ""));
   return absl::StrJoin(parts, "\n");
 }
 
