@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 # C is listed because FindHDF5 compiles a C probe.
-project(docdyn VERSION 0.1.0 LANGUAGES C CXX
+project(docdyn VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Recovers the order of evolving texts")
 
 option(BUILD_TESTING "Build the tests and benchmarks" ON)

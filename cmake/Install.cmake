@@ -45,7 +45,7 @@ endforeach()
 install(EXPORT docdyn-targets NAMESPACE docdyn:: DESTINATION ${package_dir}
         COMPONENT dev)
 write_basic_package_version_file(docdyn-config-version.cmake
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY SameMajorVersion)
 install(FILES cmake/docdyn-config.cmake
               ${PROJECT_BINARY_DIR}/docdyn-config-version.cmake
         DESTINATION ${package_dir} COMPONENT dev)

@@ -1,4 +1,4 @@
-# From the repository's root: docker build -f k8s/Dockerfile -t docdyn:0.1.0 .
+# From the repository's root: docker build -f k8s/Dockerfile -t docdyn:0.2.0 .
 
 ARG BASE=docker.io/library/debian:12-slim
 

@@ -38,7 +38,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: docdyn
-          image: docdyn:0.1.0 # yours
+          image: docdyn:0.2.0 # yours
           command: [docdyn, run]
           args:
             - /corpus/documents.jsonl # yours
