@@ -19,8 +19,8 @@ namespace docdyn {
 namespace {
 
 // The store's index, and a sketch with its postings, links and merge.
-constexpr uint64_t kGroupingBytesPerDocument = 800;
-constexpr uint64_t kGroupingBytesPerTerm = 80;
+constexpr uint64_t kGroupingBytesPerDocument = 700;
+constexpr uint64_t kGroupingBytesPerTerm = 64;
 constexpr double kSketchSecondsPerByte = 2e-9;
 constexpr double kChooseSecondsPerText = 5e-6;
 constexpr size_t kUsualClusterSize = 20;

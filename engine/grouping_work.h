@@ -22,7 +22,7 @@ namespace docdyn {
 // Documents that one task reads.
 struct DocumentChunk {
   // What its task needs, here or on a worker.
-  uint64_t working_bytes() const { return 2'000'000 + 12 * bytes; }
+  uint64_t working_bytes() const { return 2'000'000 + 8 * bytes; }
 
   std::vector<uint32_t> documents;  // Their numbers in the store.
   uint64_t bytes = 0;

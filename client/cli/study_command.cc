@@ -57,12 +57,14 @@ void ShowEstimate(const v1::Job& job) {
   };
   std::cout << absl::StrFormat(
       "documents     %d\n"
-      "clusters      %d\n"
+      "clusters      %s\n"
       "shared work   about %s of one core, divided among threads or workers\n"
       "central work  about %s of one core, on one machine\n"
       "memory        up to %s\n"
       "disk          up to %s\n",
-      job.document_count(), job.cluster_count(),
+      job.document_count(),
+      job.options().find_clusters() ? "to be found"
+                                    : std::to_string(job.cluster_count()),
       seconds(estimate.worker_time()), seconds(estimate.coordinator_time()),
       FormatBytes(estimate.memory_bytes()), FormatBytes(estimate.disk_bytes()));
 }

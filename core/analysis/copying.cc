@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/time/time.h"
+#include "core/lineage/parents.h"
 
 namespace docdyn {
 
@@ -15,7 +16,11 @@ void CopyingTally::Add(const ClusterResult& result) {
     if (child.source.empty()) continue;
     const uint32_t copier = NumberOf(child.source);
     ++sources_[copier].documents;
-    if (!child.parent) continue;
+    // Every report of a story has a likeliest parent, copied from or not.
+    const bool may_be_independent =
+        child.relation == RelationName(Relation::kRewrite) &&
+        child.parent_confidence < 0.5;
+    if (!child.parent || may_be_independent) continue;
     const DocumentResult& parent = result.documents[*child.parent];
     if (parent.source.empty() || parent.source == child.source) continue;
     double hours = kUndefined;

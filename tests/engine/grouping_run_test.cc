@@ -12,6 +12,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "core/output/results_file.h"
 #include "engine/study_folder.h"
 #include "engine/study_run.h"
 #include "engine/task.h"
@@ -32,7 +33,7 @@ class GroupingRunTest : public testing::Test {
   void AddStory(const std::string& name, const std::vector<std::string>& texts,
                 const std::string& cluster = "") {
     for (size_t i = 0; i < texts.size(); ++i) {
-      const Timestamp time = {absl::UnixEpoch() + absl::Hours(2 * i)};
+      const Timestamp time = {absl::FromUnixSeconds(1000000007 + 7200 * i)};
       documents_.push_back({.cluster = cluster,
                             .metadata = {.id = absl::StrCat(name, "-", i),
                                          .time = time,
@@ -117,6 +118,7 @@ TEST_F(GroupingRunTest, EveryDocumentIsInItsStoryOrUnclustered) {
   }
   std::vector<std::string> alone;
   for (Row& row : Rows("unclustered.tsv")) alone.push_back(row["id"]);
+  EXPECT_TRUE(ResultsFile::Open(Out())->info().options.find_clusters);
   EXPECT_THAT(alone, testing::ElementsAre("s0-0", "s10-0", "s15-0", "s5-0"));
 }
 
