@@ -299,6 +299,12 @@ absl::StatusOr<v1::Job> Client::Cancel(const std::string& name) {
   return Call(&Stub::CancelJob, Naming<v1::CancelJobRequest>(name));
 }
 
+absl::StatusOr<v1::Job> Client::Requeue(const std::string& name) {
+  auto request = Naming<v1::StartJobRequest>(name);
+  request.set_retry(true);
+  return Call(&Stub::StartJob, request);
+}
+
 absl::Status Client::Delete(const std::string& name) {
   return Call(&Stub::DeleteJob, Naming<v1::DeleteJobRequest>(name)).status();
 }

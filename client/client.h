@@ -52,6 +52,8 @@ class Client {
   absl::StatusOr<v1::Job> Get(const std::string& name);
   absl::StatusOr<std::vector<v1::Job>> List();
   absl::StatusOr<v1::Job> Cancel(const std::string& name);
+  // Queues a job that has failed again.
+  absl::StatusOr<v1::Job> Requeue(const std::string& name);
   absl::Status Delete(const std::string& name);
 
  private:

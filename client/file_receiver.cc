@@ -17,7 +17,8 @@ absl::Status FileReceiver::Receive(const v1::FileChunk& chunk) {
         absl::StrCat("a part of ", Quoted(name_), " came out of order"));
   }
   RETURN_IF_ERROR(file_->Write(chunk.data()));
-  file_->StartSync();
+  // Small files reach the disk together, at the end.
+  if (offset_ > 0) file_->StartSync();
   offset_ += chunk.data().size();
   return absl::OkStatus();
 }

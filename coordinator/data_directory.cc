@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
+#include "core/base/digest.h"
 #include "core/base/message.h"
 #include "core/base/publish.h"
 #include "core/base/status_macros.h"
@@ -77,33 +78,59 @@ absl::Status CheckUnused(const Path& path) {
 
 }  // namespace
 
+absl::Status JobFolder::Create() const {
+  RETURN_IF_ERROR(MakePrivateFolder(path_));
+  return WriteFile(unwanted(), "");
+}
+
+bool JobFolder::IsRubbish() const {
+  std::error_code error;
+  return absl::IsNotFound(Load().status()) &&
+         (Exists(unwanted()) || std::filesystem::is_empty(path_, error));
+}
+
 absl::StatusOr<JobRecord> JobFolder::Load() const {
+  constexpr size_t kChecksumFieldBytes = 9;
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(record()));
   JobRecord parsed;
-  if (!parsed.ParseFromString(bytes) || !parsed.job().has_create_time()) {
+  if (!parsed.ParseFromString(bytes) || !parsed.job().has_create_time() ||
+      (parsed.has_checksum() &&
+       parsed.checksum() !=
+           Checksum(bytes.substr(0, bytes.size() - kChecksumFieldBytes)))) {
     return absl::DataLossError(absl::StrCat(record().string(), " is corrupt"));
   }
+  parsed.clear_checksum();
   return parsed;
 }
 
 absl::Status JobFolder::Save(const JobRecord& record) const {
-  return PublishFile(this->record(), record.SerializeAsString());
+  const std::string bytes = record.SerializeAsString();
+  JobRecord last_field;
+  last_field.set_checksum(Checksum(bytes));
+  RETURN_IF_ERROR(
+      PublishFile(this->record(), bytes + last_field.SerializeAsString()));
+  RemoveAll(unwanted()).IgnoreError();
+  return absl::OkStatus();
 }
 
 absl::Status JobFolder::Tidy(v1::Job::State state) const {
+  if (state == v1::Job::STATE_FAILED) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::vector<Path> entries, ListFolder(path_));
   for (const Path& entry : entries) {
     const bool needed =
-        entry == record() ||
-        (entry == results() && state == v1::Job::STATE_SUCCEEDED);
+        entry == record() || (state == v1::Job::STATE_SUCCEEDED &&
+                              (entry == results() || entry == result_list()));
     if (!needed) RETURN_IF_ERROR(RemoveAll(entry));
   }
   return absl::OkStatus();
 }
 
 absl::Status JobFolder::Remove() const {
-  // The record goes first, so that a crash leaves no job without its files.
-  RETURN_IF_ERROR(RemoveAll(record()));
+  // In this order, a crash leaves either a whole job or rubbish.
+  if (Exists(record())) RETURN_IF_ERROR(Rename(record(), unwanted()));
+  for (const Path& part : {results(), result_list(), documents(), journal()}) {
+    RETURN_IF_ERROR(RemoveAll(part));
+  }
   return RemoveAll(path_);
 }
 

@@ -4,10 +4,13 @@
 // The coordinator's files:
 //
 //   FORMAT                   the format version; also the lock, or the lease
-//   jobs/ID/job.pb           a JobRecord; a folder without one is rubbish
-//   jobs/ID/documents.log    until the job ends
-//   jobs/ID/tasks.log        until the job ends
+//   jobs/ID/job.pb           a JobRecord
+//   jobs/ID/documents.log    until the job succeeds or is cancelled
+//   jobs/ID/tasks.log        likewise
+//   jobs/ID/running          a RunMark
 //   jobs/ID/results/         whole once job.pb says that the job succeeded
+//   jobs/ID/results.pb       their checksums
+//   jobs/ID/unwanted         without job.pb, says that the folder may go
 
 #include <string>
 #include <thread>
@@ -32,18 +35,26 @@ class JobFolder {
   Path documents() const { return path_ / "documents.log"; }
   Path journal() const { return path_ / "tasks.log"; }
   Path results() const { return path_ / "results"; }
+  Path result_list() const { return path_ / "results.pb"; }
+  Path run_mark() const { return path_ / "running"; }
 
-  // NOT_FOUND if there is no record.
+  // Makes a new folder, which is rubbish until it has a record.
+  absl::Status Create() const;
+  // Whether a crash cut its making or its removal short.
+  bool IsRubbish() const;
+
   absl::StatusOr<JobRecord> Load() const;
   // Replaces the record, whole and durably.
   absl::Status Save(const JobRecord& record) const;
 
-  // Removes what a job in a final state no longer needs.
+  // Removes what a job in a final state no longer needs. One that has failed
+  // keeps everything.
   absl::Status Tidy(v1::Job::State state) const;
   absl::Status Remove() const;
 
  private:
   Path record() const { return path_ / "job.pb"; }
+  Path unwanted() const { return path_ / "unwanted"; }
 
   Path path_;
 };

@@ -1,27 +1,32 @@
 #ifndef DOCDYN_COORDINATOR_JOB_H_
 #define DOCDYN_COORDINATOR_JOB_H_
 
+#include <condition_variable>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <stop_token>
 #include <string>
 
-#include "absl/base/thread_annotations.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/synchronization/mutex.h"
+#include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 #include "coordinator/data_directory.h"
+#include "coordinator/run_mark.h"
+#include "coordinator/stored_results.h"
+#include "coordinator/upload.h"
 #include "engine/document_store.h"
-#include "engine/study_run.h"
+#include "engine/engine.h"
 
 namespace docdyn {
 
 // One job's life, from its upload to its results. Each change of state is on
-// the disk before anyone is told of it. Thread-safe.
+// the disk before anyone is told of it. No error removes its documents or its
+// finished work. Thread-safe.
 class Job {
  public:
-  // Takes up a job as `record` describes it. One that is uploading opens its
+  // Takes up a job as `record` describes it. One that is uploading counts its
   // documents, and need not have been saved yet.
   static absl::StatusOr<std::shared_ptr<Job>> Open(JobFolder folder,
                                                    JobRecord record,
@@ -30,6 +35,13 @@ class Job {
 
   const JobFolder& folder() const { return folder_; }
   const std::string& request_digest() const { return request_digest_; }
+  StoredResults& results() { return results_; }
+  // As JobPlan::small(), once it has been accepted.
+  bool small() const;
+  // As RunMark counts them, when it was opened.
+  int crashes() const { return crashes_.count; }
+  // Whether it may be what kills the coordinator.
+  bool suspect() const { return crashes() >= kSuspectCrashes; }
 
   // NOT_FOUND if it has been deleted.
   absl::Status CheckExists() const;
@@ -49,43 +61,59 @@ class Job {
 
   // Saves a new job that is still uploading.
   absl::Status SaveUpload();
+  // Frees the memory of a job that is not running, until it is next needed.
+  void Rest();
 
-  // Takes a queued job to a final state, on the calling thread. While disk or
-  // memory is short, it waits. If `stop` is requested, the job stays queued on
-  // the disk.
-  void Run(const std::stop_token& stop);
+  // Takes a queued job to a final state, on the calling thread. While memory is
+  // short or the disk is at fault, it waits. A suspect first waits for
+  // `suspect_pause`, and four times as long for each further crash. If `stop`
+  // is requested, the job stays queued on the disk.
+  void Run(const std::stop_token& stop, absl::Duration suspect_pause);
 
  private:
+  static constexpr int kSuspectCrashes = 2;
+
   Job(JobFolder folder, JobRecord record, const UploadLimits& limits,
       Engine& engine);
 
-  absl::Status OpenDocuments() ABSL_EXCLUSIVE_LOCKS_REQUIRED(change_mutex_);
-  void CountDocuments() ABSL_EXCLUSIVE_LOCKS_REQUIRED(change_mutex_);
-  absl::Status Change(const v1::Job& job)
-      ABSL_EXCLUSIVE_LOCKS_REQUIRED(change_mutex_);
+  DiskBudget::Need DiskNeed(uint64_t bytes) const;
+  // These two need `change_mutex_`.
+  void CountDocuments(const DocumentStore& documents);
+  absl::Status Change(const v1::Job& job);
   // `outcome` has a final state, and any other fields to set.
-  absl::Status End(const v1::Job& outcome) ABSL_LOCKS_EXCLUDED(change_mutex_);
-  void RunUntilEnded();
-  absl::StatusOr<v1::Job> Compute();
+  absl::Status End(const v1::Job& outcome);
+  void StopRunner();
+
+  // The runner's part, in job_runner.cc.
+  void RunUntilEnded(absl::Duration suspect_pause);
+  absl::StatusOr<v1::Job> FirstAttempt(absl::Duration suspect_pause);
+  absl::StatusOr<v1::Job> Attempt(int crashes);
+  absl::StatusOr<v1::Job> Compute(int crashes);
+  // Shows `stage` for `time`. CANCELLED once the job is halted.
+  absl::Status Wait(absl::string_view stage, absl::Duration time);
   void Report(const v1::Progress& progress);
-  void StopRunner() ABSL_LOCKS_EXCLUDED(mutex_);
 
   const JobFolder folder_;
   const std::string request_digest_;
   const UploadLimits limits_;
+  const RunMark::Crashes crashes_;
   Engine& engine_;
+  StoredResults results_;
   std::stop_source halt_;
+  uint64_t room_to_retry_ = 0;  // On the disk. Only the runner uses it.
 
-  // Held across the I/O of a change, which readers then need not wait for.
-  absl::Mutex change_mutex_ ABSL_ACQUIRED_BEFORE(mutex_);
-  std::shared_ptr<DocumentStore> documents_ ABSL_GUARDED_BY(change_mutex_);
-  DiskBudget::Promise disk_ ABSL_GUARDED_BY(change_mutex_);
+  // Guards the next two. It is taken first, and held across the I/O of a
+  // change, which readers then need not wait for.
+  std::mutex change_mutex_;
+  Upload upload_;
+  DiskBudget::Promise disk_;
 
-  mutable absl::Mutex mutex_;
-  v1::Job job_ ABSL_GUARDED_BY(mutex_);
-  absl::Time change_time_ ABSL_GUARDED_BY(mutex_);
-  bool deleted_ ABSL_GUARDED_BY(mutex_) = false;
-  bool running_ ABSL_GUARDED_BY(mutex_) = false;
+  mutable std::mutex mutex_;  // Guards all that follows.
+  mutable std::condition_variable_any changed_;
+  v1::Job job_;
+  absl::Time change_time_;
+  bool deleted_ = false;
+  bool running_ = false;
 };
 
 }  // namespace docdyn

@@ -1,13 +1,16 @@
 #include "coordinator/job_manager.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <map>
 #include <memory>
-#include <ranges>
+#include <mutex>
+#include <random>
 #include <stop_token>
 #include <string>
 #include <thread>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -27,7 +30,6 @@
 #include "rpc/job_state.h"
 #include "rpc/paging.h"
 #include "rpc/time.h"
-#include "rpc/token.h"
 
 namespace docdyn {
 namespace {
@@ -42,8 +44,13 @@ std::string JobId(const v1::CreateJobRequest& request) {
   constexpr size_t kLength = 16;
   const bool repeatable =
       !request.request_id().empty() && !request.validate_only();
-  return (repeatable ? Digest(request.request_id()) : RandomName())
-      .substr(0, kLength);
+  if (repeatable) return Digest(request.request_id()).substr(0, kLength);
+  std::random_device random("/dev/urandom");
+  return absl::StrFormat("%08x%08x", random(), random());
+}
+
+std::string NameOf(const JobFolder& folder) {
+  return kJobPrefix + folder.path().filename().string();
 }
 
 std::string RequestDigest(const v1::CreateJobRequest& request,
@@ -63,13 +70,13 @@ std::string RequestDigest(const v1::CreateJobRequest& request,
 template <typename Action>
 auto JobManager::WithClaim(const std::string& name, Action action) {
   {
-    const auto free = [&] { return !claimed_.contains(name); };
-    const absl::MutexLock lock(&mutex_, absl::Condition(&free));
-    claimed_.insert(name);
+    std::unique_lock lock(mutex_);
+    claim_ended_.wait(lock, [&] { return claimed_.insert(name).second; });
   }
   const absl::Cleanup release = [&] {
-    const absl::MutexLock lock(&mutex_);
+    const std::lock_guard lock(mutex_);
     claimed_.erase(name);
+    claim_ended_.notify_all();
   };
   return action();
 }
@@ -82,41 +89,57 @@ absl::StatusOr<std::unique_ptr<JobManager>> JobManager::Open(
     const Path& data_directory, const JobLimits& limits, Engine& engine) {
   ASSIGN_OR_RETURN(DataDirectory directory,
                    DataDirectory::Open(data_directory));
-  ASSIGN_OR_RETURN(const auto folders, directory.ListFolders());
   std::unique_ptr<JobManager> manager(
       new JobManager(std::move(directory), limits, engine));
-  for (const JobFolder& folder : folders) {
-    // One damaged job is left as it lies, and does not keep the rest down.
-    if (const absl::Status status = manager->Recover(folder); !status.ok()) {
-      Log(Level::kError, "job_unreadable",
-          {{"folder", folder.path().string()}, {"reason", status.message()}});
-    }
-  }
-  manager->mutex_.Lock();
-  const auto newest_first = manager->by_age_;
-  manager->mutex_.Unlock();
-  for (const auto& [age, job] : std::views::reverse(newest_first)) {
-    if (job->state() == v1::Job::STATE_QUEUED) manager->Enqueue(job);
-  }
+  RETURN_IF_ERROR(manager->RecoverAll(/*log_errors=*/true));
   return manager;
 }
 
 JobManager::~JobManager() {
-  std::vector<std::jthread> runners;  // Joined after the lock is released.
-  const absl::MutexLock lock(&mutex_);
-  closing_ = true;
-  runners.swap(runners_);
-  for (std::jthread& runner : runners) runner.request_stop();
+  for (std::jthread& runner : runners_) runner.request_stop();
 }
 
-absl::Status JobManager::Recover(const JobFolder& folder) {
+absl::Status JobManager::RecoverAll(bool log_errors) {
+  ASSIGN_OR_RETURN(const auto folders, directory_.ListFolders());
+  std::vector<std::shared_ptr<Job>> jobs;
+  for (const JobFolder& folder : folders) {
+    const std::string name = NameOf(folder);
+    const auto job = WithClaim(name, [&] {
+      return Find(name).ok() ? std::shared_ptr<Job>() : Recover(folder);
+    });
+    if (job.ok() && *job != nullptr) jobs.push_back(*job);
+    // One damaged job is left as it lies, and does not keep the rest down.
+    if (!job.ok() && log_errors) {
+      Log(Level::kError, "job_unreadable",
+          {{"folder", folder.path().string()},
+           {"reason", job.status().message()}});
+    }
+  }
+  std::ranges::sort(jobs, {}, [](const std::shared_ptr<Job>& job) {
+    return std::tuple(!job->small(), job->crashes(), AgeKey(job->Snapshot()));
+  });
+  for (const std::shared_ptr<Job>& job : jobs) Enqueue(job);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::shared_ptr<Job>> JobManager::Recover(
+    const JobFolder& folder) {
+  if (folder.IsRubbish()) {
+    Log(Level::kInfo, "rubbish_removed", {{"folder", folder.path().string()}});
+    RETURN_IF_ERROR(folder.Remove());
+    return nullptr;
+  }
   absl::StatusOr<JobRecord> record = folder.Load();
-  if (absl::IsNotFound(record.status())) return folder.Remove();
-  RETURN_IF_ERROR(record.status());
+  if (!record.ok() || record->job().name() != NameOf(folder)) {
+    return absl::DataLossError(absl::StrCat(
+        record.ok() ? "it is another job's" : record.status().message(),
+        "; the folder is kept, until you mend or remove it"));
+  }
   ASSIGN_OR_RETURN(const auto job, Job::Open(folder, *std::move(record),
                                              limits_.upload, engine_));
+  job->Rest();
   Register(job);
-  return absl::OkStatus();
+  return job;
 }
 
 absl::StatusOr<v1::Job> JobManager::Create(v1::CreateJobRequest request) {
@@ -136,6 +159,11 @@ absl::StatusOr<v1::Job> JobManager::Create(v1::CreateJobRequest request) {
   record.set_request_digest(RequestDigest(request, fresh.options()));
 
   return WithClaim(name, [&]() -> absl::StatusOr<v1::Job> {
+    const JobFolder folder = directory_.FolderOf(id);
+    if (!Find(name).ok() && Exists(folder.path())) {
+      ASSIGN_OR_RETURN(const std::shared_ptr<Job> found, Recover(folder));
+      if (found != nullptr) Enqueue(found);
+    }
     if (const auto earlier = Find(name); earlier.ok()) {
       if ((*earlier)->request_digest() == record.request_digest()) {
         return (*earlier)->Snapshot();
@@ -145,7 +173,7 @@ absl::StatusOr<v1::Job> JobManager::Create(v1::CreateJobRequest request) {
           name, ", with other documents or options"));
     }
     RETURN_IF_ERROR(CheckRoom());
-    const JobFolder folder = directory_.FolderOf(id);
+    RETURN_IF_ERROR(folder.Create());
     absl::Cleanup discard = [&] { folder.Remove().IgnoreError(); };
     ASSIGN_OR_RETURN(const std::shared_ptr<Job> job,
                      Receive(folder, std::move(record),
@@ -170,8 +198,6 @@ absl::StatusOr<v1::Job> JobManager::Create(v1::CreateJobRequest request) {
 
 absl::StatusOr<std::shared_ptr<Job>> JobManager::Receive(
     const JobFolder& folder, JobRecord record, DocumentMessages documents) {
-  RETURN_IF_ERROR(folder.Remove());
-  RETURN_IF_ERROR(MakeFolder(folder.path()));
   ASSIGN_OR_RETURN(
       std::shared_ptr<Job> job,
       Job::Open(folder, std::move(record), limits_.upload, engine_));
@@ -182,6 +208,7 @@ absl::StatusOr<std::shared_ptr<Job>> JobManager::Receive(
 absl::StatusOr<v1::Job> JobManager::Start(const v1::StartJobRequest& request) {
   return WithClaim(request.name(), [&]() -> absl::StatusOr<v1::Job> {
     ASSIGN_OR_RETURN(const std::shared_ptr<Job> job, Find(request.name()));
+    if (request.retry()) return Retry(*job);
     const bool was_uploading = job->state() == v1::Job::STATE_UPLOADING;
     ASSIGN_OR_RETURN(v1::Job started, job->Start(request.document_count(),
                                                  request.validate_only()));
@@ -190,9 +217,27 @@ absl::StatusOr<v1::Job> JobManager::Start(const v1::StartJobRequest& request) {
   });
 }
 
+absl::StatusOr<v1::Job> JobManager::Retry(const Job& failed) {
+  if (failed.state() != v1::Job::STATE_FAILED) return failed.Snapshot();
+  RETURN_IF_ERROR(CheckRoom());
+  const JobFolder& folder = failed.folder();
+  if (!Exists(folder.documents())) {
+    return absl::FailedPreconditionError("the job's documents are gone");
+  }
+  ASSIGN_OR_RETURN(JobRecord record, folder.Load());
+  record.mutable_job()->set_state(v1::Job::STATE_QUEUED);
+  record.mutable_job()->clear_error();
+  record.mutable_job()->clear_end_time();
+  RETURN_IF_ERROR(RemoveAll(folder.run_mark()));
+  RETURN_IF_ERROR(folder.Save(record));
+  ASSIGN_OR_RETURN(const std::shared_ptr<Job> job, Recover(folder));
+  if (job != nullptr) Enqueue(job);
+  return record.job();
+}
+
 absl::StatusOr<std::shared_ptr<Job>> JobManager::Find(
     const std::string& name) const {
-  const absl::MutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   const auto found = by_name_.find(name);
   if (found != by_name_.end()) return found->second;
   return absl::NotFoundError(absl::StrCat("there is no job ", Quoted(name)));
@@ -206,7 +251,7 @@ absl::StatusOr<v1::ListJobsResponse> JobManager::List(
     return BadPageToken();
   }
   v1::ListJobsResponse response;
-  const absl::MutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   auto next = token.empty() ? by_age_.begin() : by_age_.lower_bound(token);
   for (; next != by_age_.end() && response.jobs_size() < page_size; ++next) {
     v1::Job& job = *response.add_jobs() = next->second->Snapshot();
@@ -228,7 +273,7 @@ absl::Status JobManager::DeleteIf(
     if (!unwanted(*job)) return absl::OkStatus();
     RETURN_IF_ERROR(job->Delete());
     Log(Level::kInfo, "job_deleted", {{"job", name}});
-    const absl::MutexLock lock(&mutex_);
+    const std::lock_guard lock(mutex_);
     by_name_.erase(name);
     by_age_.erase(AgeKey(job->Snapshot()));
     unfinished_.erase(job);
@@ -236,7 +281,8 @@ absl::Status JobManager::DeleteIf(
   });
 }
 
-void JobManager::Expire(absl::Time now) {
+void JobManager::Sweep(absl::Time now) {
+  constexpr absl::Duration kIdleTime = absl::Minutes(1);
   const auto too_old = [&](const Job& job) {
     const v1::Job::State state = job.state();
     const absl::Duration age = now - job.change_time();
@@ -245,25 +291,29 @@ void JobManager::Expire(absl::Time now) {
                                 age > limits_.keep_idle_upload;
   };
   std::vector<std::string> expired;
+  std::vector<std::shared_ptr<Job>> idle;
   {
-    const absl::MutexLock lock(&mutex_);
+    const std::lock_guard lock(mutex_);
     for (const auto& [name, job] : by_name_) {
       if (too_old(*job)) expired.push_back(name);
+      if (now - job->change_time() > kIdleTime) idle.push_back(job);
     }
   }
+  for (const std::shared_ptr<Job>& job : idle) job->Rest();
+  RecoverAll(/*log_errors=*/false).IgnoreError();
   // One may have been started since. Any error is tried again next time.
   for (const std::string& name : expired) DeleteIf(name, too_old).IgnoreError();
 }
 
 std::map<v1::Job::State, size_t> JobManager::CountByState() const {
   std::map<v1::Job::State, size_t> counts;
-  const absl::MutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   for (const auto& [name, job] : by_name_) ++counts[job->state()];
   return counts;
 }
 
 absl::Status JobManager::CheckRoom() {
-  const absl::MutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   absl::erase_if(unfinished_, [](const std::shared_ptr<Job>& job) {
     return IsFinal(job->state());
   });
@@ -275,33 +325,43 @@ absl::Status JobManager::CheckRoom() {
 
 void JobManager::Register(const std::shared_ptr<Job>& job) {
   const v1::Job snapshot = job->Snapshot();
-  const absl::MutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   by_name_[snapshot.name()] = job;
   by_age_[AgeKey(snapshot)] = job;
   unfinished_.insert(job);
 }
 
-void JobManager::Enqueue(std::shared_ptr<Job> job) {
-  const absl::MutexLock lock(&mutex_);
-  queue_.push_back(std::move(job));
-  if (queue_.size() > idle_runners_ && runners_.size() < limits_.running_jobs) {
-    ++idle_runners_;
-    runners_.emplace_back(std::bind_front(&JobManager::RunQueuedJobs, this));
+void JobManager::Enqueue(const std::shared_ptr<Job>& job) {
+  if (job->state() != v1::Job::STATE_QUEUED) return;
+  Lane& by_size = job->small() ? small_ : large_;
+  Lane& lane = job->suspect() ? suspects_ : by_size;
+  std::unique_lock lock(mutex_);
+  lane.queue.push_back(job);
+  lane.filled.notify_one();
+  if (lane.queue.size() <= lane.idle_runners) return;
+  if (lane.runners < lane.most_runners) {
+    ++lane.runners;
+    ++lane.idle_runners;
+    runners_.emplace_back([this, &lane](const std::stop_token& stop) {
+      RunQueuedJobs(lane, stop);
+    });
+    return;
   }
+  lock.unlock();
+  job->Rest();
 }
 
-void JobManager::RunQueuedJobs(const std::stop_token& stop) {
-  const auto called = [this] { return closing_ || !queue_.empty(); };
-  const absl::MutexLock lock(&mutex_);
-  for (mutex_.Await(absl::Condition(&called)); !closing_;
-       mutex_.Await(absl::Condition(&called))) {
-    const std::shared_ptr<Job> job = std::move(queue_.front());
-    queue_.pop_front();
-    --idle_runners_;
-    mutex_.Unlock();
-    job->Run(stop);
-    mutex_.Lock();
-    ++idle_runners_;
+void JobManager::RunQueuedJobs(Lane& lane, const std::stop_token& stop) {
+  const auto filled = [&] { return !lane.queue.empty(); };
+  std::unique_lock lock(mutex_);
+  while (lane.filled.wait(lock, stop, filled) && !stop.stop_requested()) {
+    const std::shared_ptr<Job> job = std::move(lane.queue.front());
+    lane.queue.pop_front();
+    --lane.idle_runners;
+    lock.unlock();
+    job->Run(stop, limits_.suspect_pause);
+    lock.lock();
+    ++lane.idle_runners;
   }
 }
 

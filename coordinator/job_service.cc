@@ -1,5 +1,10 @@
+#include <algorithm>
+#include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <string>
+#include <system_error>
+#include <type_traits>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -8,8 +13,10 @@
 #include "absl/time/time.h"
 #include "coordinator/services.h"
 #include "core/base/status_macros.h"
+#include "core/output/results_file.h"
 #include "docdyn/v1/job_service.grpc.pb.h"
 #include "rpc/job_state.h"
+#include "rpc/paging.h"
 #include "rpc/result_calls.h"
 #include "rpc/status.h"
 
@@ -43,11 +50,38 @@ absl::Status Watch(const ServerContext& context, const Job& job,
   return CallerLeft();
 }
 
+// A usual message is held by the network, by gRPC and as it is parsed or built.
+constexpr uint64_t kMessageMemory = 3 * kResponseBytes;
+
+uint64_t SizeOfFile(const Path& path) {
+  std::error_code missing;
+  const uint64_t bytes = std::filesystem::file_size(path, missing);
+  return missing ? 0 : bytes;
+}
+
+// The memory that a call takes to send a job's files, with their list.
+uint64_t MemoryToSend(const Job& job) {
+  return kMessageMemory + 6 * SizeOfFile(job.folder().result_list());
+}
+
+// The same to read results.h5: the caches, the names of the clusters, and the
+// rows of the largest that there can be.
+uint64_t MemoryToRead(const Job& job) {
+  const v1::Job counts = job.Snapshot();
+  const uint64_t clusters = counts.cluster_count();
+  const uint64_t largest =
+      std::min<uint64_t>(counts.document_count() - clusters + 1, 100'000);
+  return MemoryToSend(job) +
+         std::min(4 * SizeOfFile(job.folder().results() / kResultsFileName),
+                  40'000'000 + 200 * clusters + 1000 * largest);
+}
+
 // The "streamed" handlers read their own requests, so that a caller with no
 // token gets nothing parsed.
 class JobService final : public v1::JobService::StreamedService {
  public:
-  JobService(Gate& gate, JobManager& jobs) : gate_(gate), jobs_(jobs) {}
+  JobService(Gate& gate, JobManager& jobs, Engine& engine)
+      : gate_(gate), jobs_(jobs), engine_(engine) {}
 
   grpc::Status StreamedCreateJob(
       ServerContext* context,
@@ -154,6 +188,21 @@ class JobService final : public v1::JobService::StreamedService {
   }
 
  private:
+  // Calls take turns while memory is short.
+  absl::StatusOr<MemoryBudget::Reservation> AwaitMemory(
+      const ServerContext& context, uint64_t bytes) {
+    constexpr int kAttempts = 200;
+    for (int attempt = 0; attempt < kAttempts; ++attempt) {
+      if (context.IsCancelled()) return CallerLeft();
+      auto memory = engine_.Reserve(bytes, bytes < Engine::kSmallJobBytes / 2,
+                                    absl::Milliseconds(50));
+      if (memory != nullptr) return memory;
+    }
+    return absl::UnavailableError(
+        "the coordinator has no memory to spare for this call; try again, or "
+        "raise its --memory");
+  }
+
   // Every call comes through here.
   template <template <typename, typename> class Call, typename Request,
             typename Response, typename Answer>
@@ -161,6 +210,11 @@ class JobService final : public v1::JobService::StreamedService {
                            Call<Request, Response>* call, Answer answer) {
     if (const absl::Status status = gate_.Admit(*context); !status.ok()) {
       return ToGrpc(status);
+    }
+    absl::StatusOr<MemoryBudget::Reservation> memory;
+    if constexpr (requires(Request request) { request.documents(); }) {
+      memory = AwaitMemory(*context, kMessageMemory);
+      if (!memory.ok()) return ToGrpc(memory.status());
     }
     Request request;
     if (!call->Read(&request)) {
@@ -195,28 +249,46 @@ class JobService final : public v1::JobService::StreamedService {
   template <typename Call>
   grpc::Status ServeResults(const ServerContext* context, Call* call) {
     return ServeStream(
-        context, call, [this](const auto& request, auto send) -> absl::Status {
+        context, call, [&](const auto& request, auto send) -> absl::Status {
           ASSIGN_OR_RETURN(const auto job, jobs_.Find(request.job()));
           if (job->state() != v1::Job::STATE_SUCCEEDED) {
             return absl::FailedPreconditionError(
                 absl::StrCat(request.job(), " has no results: it is ",
                              StateName(job->state())));
           }
-          absl::Status status =
-              ReadResults(job->folder().results(), request, send);
+          absl::Status status = Read(*context, *job, request, send);
           if (!status.ok()) RETURN_IF_ERROR(job->CheckExists());
           return status;
         });
   }
 
+  template <typename Request, typename Send>
+  absl::Status Read(const ServerContext& context, Job& job,
+                    const Request& request, Send send) {
+    constexpr bool kFiles = std::is_same_v<Request, v1::ReadFilesRequest>;
+    ASSIGN_OR_RETURN(
+        const auto memory,
+        AwaitMemory(context, kFiles ? MemoryToSend(job) : MemoryToRead(job)));
+    if constexpr (kFiles) {
+      return job.results().ReadFiles(request, send);
+    } else {
+      RETURN_IF_ERROR(job.results().CheckResultsFile([&](const auto& /*part*/) {
+        return context.IsCancelled() ? CallerLeft() : absl::OkStatus();
+      }));
+      return ReadResults(job.folder().results(), request, send);
+    }
+  }
+
   Gate& gate_;
   JobManager& jobs_;
+  Engine& engine_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeJobService(Gate& gate, JobManager& jobs) {
-  return std::make_unique<JobService>(gate, jobs);
+std::unique_ptr<grpc::Service> MakeJobService(Gate& gate, JobManager& jobs,
+                                              Engine& engine) {
+  return std::make_unique<JobService>(gate, jobs, engine);
 }
 
 }  // namespace docdyn

@@ -24,7 +24,7 @@
 namespace docdyn {
 namespace {
 
-constexpr absl::Duration kExpiryInterval = absl::Minutes(1);
+constexpr absl::Duration kSweepInterval = absl::Minutes(1);
 
 absl::Status UnsafeAddress(const Address& address, absl::string_view missing) {
   return absl::InvalidArgumentError(absl::StrCat(
@@ -83,10 +83,10 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
                    JobManager::Open(options.data_directory, options.limits,
                                     server->engine_));
   RETURN_IF_ERROR(server->Listen(options));
-  server->expiry_ = std::jthread([&self = *server] {
+  server->sweeper_ = std::jthread([&self = *server] {
     do {
-      self.jobs_->Expire(absl::Now());
-    } while (!self.stopping_.WaitForNotificationWithTimeout(kExpiryInterval));
+      self.jobs_->Sweep(absl::Now());
+    } while (!self.stopping_.WaitForNotificationWithTimeout(kSweepInterval));
   });
   return server;
 }
@@ -94,7 +94,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
 absl::Status Server::Listen(const ServerOptions& options) {
   KeepGrpcRunning();
   ASSIGN_OR_RETURN(const auto credentials, Credentials(options));
-  job_service_ = MakeJobService(client_gate_, *jobs_);
+  job_service_ = MakeJobService(client_gate_, *jobs_, engine_);
   worker_service_ = MakeWorkerService(worker_gate_, engine_.dispatcher);
 
   grpc::EnableDefaultHealthCheckService(true);
@@ -103,6 +103,9 @@ absl::Status Server::Listen(const ServerOptions& options) {
   builder.RegisterService(job_service_.get());
   builder.RegisterService(worker_service_.get());
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  // Otherwise gRPC widens each caller's window, and buffers what is not yet
+  // being read without limit.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   // Otherwise a second server would silently get half of the calls.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMillis);

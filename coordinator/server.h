@@ -62,7 +62,7 @@ class Server {
   std::unique_ptr<grpc::Service> worker_service_;
   std::unique_ptr<grpc::Server> server_;
   absl::Notification stopping_;
-  std::jthread expiry_;
+  std::jthread sweeper_;
 };
 
 }  // namespace docdyn

@@ -12,7 +12,8 @@
 
 namespace docdyn {
 
-std::unique_ptr<grpc::Service> MakeJobService(Gate& gate, JobManager& jobs);
+std::unique_ptr<grpc::Service> MakeJobService(Gate& gate, JobManager& jobs,
+                                              Engine& engine);
 std::unique_ptr<grpc::Service> MakeWorkerService(Gate& gate,
                                                  Dispatcher& dispatcher);
 

@@ -1,9 +1,13 @@
 #include "engine/disk_budget.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
+#include <cerrno>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <mutex>
 #include <system_error>
 #include <utility>
 
@@ -30,7 +34,7 @@ uint64_t BytesStillNeeded(const DiskBudget::Need& need) {
 
 absl::StatusOr<DiskBudget::Promise> DiskBudget::Request(const Path& folder,
                                                         Need need) {
-  const absl::MutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   std::erase_if(promises_, [](const auto& entry) { return entry.expired(); });
   uint64_t promised = 0;
   for (const std::weak_ptr<const Need>& entry : promises_) {
@@ -50,8 +54,21 @@ absl::StatusOr<DiskBudget::Promise> DiskBudget::Request(const Path& folder,
 }
 
 DiskBudget::Promise DiskBudget::Renew(Need need) {
-  const absl::MutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   return Add(std::move(need));
+}
+
+absl::Status DiskBudget::Probe(const Path& folder, const Need& need) {
+  const uint64_t bytes = BytesStillNeeded(need);
+  RETURN_IF_ERROR(DiskBudget().Request(folder, {bytes}).status());
+  const Path path = folder / "probe";
+  ASSIGN_OR_RETURN(const File file, File::Open(path, O_WRONLY | O_CREAT));
+  RETURN_IF_ERROR(RemoveAll(path));
+  const absl::Status status =
+      FileError(fallocate(file.descriptor(), 0, 0, bytes) == 0 ? 0 : errno,
+                absl::StrCat("write ", FormatBytes(bytes), " in"), folder);
+  // Some disks cannot be asked.
+  return absl::IsResourceExhausted(status) ? status : absl::OkStatus();
 }
 
 DiskBudget::Promise DiskBudget::Add(Need need) {

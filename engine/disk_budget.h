@@ -3,11 +3,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <vector>
 
-#include "absl/base/thread_annotations.h"
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/synchronization/mutex.h"
 #include "core/base/file.h"
 
 namespace docdyn {
@@ -30,11 +30,15 @@ class DiskBudget {
   // For a job that was accepted before a restart.
   Promise Renew(Need need);
 
- private:
-  Promise Add(Need need) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Whether `need` could be written in `folder` now. It finds a quota too, by
+  // allocating the room for a moment.
+  static absl::Status Probe(const Path& folder, const Need& need);
 
-  absl::Mutex mutex_;
-  std::vector<std::weak_ptr<const Need>> promises_ ABSL_GUARDED_BY(mutex_);
+ private:
+  Promise Add(Need need);
+
+  std::mutex mutex_;  // Guards `promises_`.
+  std::vector<std::weak_ptr<const Need>> promises_;
 };
 
 }  // namespace docdyn

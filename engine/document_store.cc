@@ -54,7 +54,8 @@ absl::Status RepeatedId(const v1::Document& first, const v1::Document& second) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<DocumentStore>> DocumentStore::Open(
-    const Path& path, const UploadLimits& limits, const std::stop_token& stop) {
+    const Path& path, const UploadLimits& limits, RecordLog::OnDamage on_damage,
+    const std::stop_token& stop) {
   auto store = absl::WrapUnique(new DocumentStore(limits));
   const auto index = [&](RecordLog::OwnedRecord record,
                          RecordLog::Place place) -> absl::Status {
@@ -62,7 +63,7 @@ absl::StatusOr<std::unique_ptr<DocumentStore>> DocumentStore::Open(
     store->Index(document, place);
     return absl::OkStatus();
   };
-  ASSIGN_OR_RETURN(store->log_, RecordLog::Open(path, index, stop));
+  ASSIGN_OR_RETURN(store->log_, RecordLog::Open(path, on_damage, index, stop));
   return store;
 }
 
@@ -117,6 +118,15 @@ void DocumentStore::AddToCluster(uint32_t number, ClusterIndex& cluster) const {
   size.longest_text_words =
       std::max<uint64_t>(size.longest_text_words, words_[number]);
   size.label_bytes += place.key_size - extra_bytes_[number];
+}
+
+uint64_t DocumentStore::MemoryBytes(size_t more_documents) const {
+  // With the room that the containers keep spare, or need in order to grow.
+  constexpr uint64_t kDocumentBytes = 120;
+  constexpr uint64_t kClusterBytes = 250;
+  return kDocumentBytes * (size() + more_documents) +
+         kClusterBytes * (clusters_.size() + more_documents) +
+         cluster_name_bytes_;
 }
 
 void DocumentStore::Describe(v1::Job& job) const {
@@ -219,7 +229,9 @@ void DocumentStore::Index(const v1::Document& document,
   digest_.Add(document);
   bytes_ += place.key_size + place.value_size;
   places_.push_back(place);
-  AddToCluster(size() - 1, clusters_[document.cluster()]);
+  const auto [cluster, added] = clusters_.try_emplace(document.cluster());
+  if (added) cluster_name_bytes_ += document.cluster().size();
+  AddToCluster(size() - 1, cluster->second);
 }
 
 }  // namespace docdyn

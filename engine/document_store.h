@@ -44,8 +44,10 @@ class DocumentStore {
   };
   using Clusters = absl::btree_map<std::string, ClusterIndex>;
 
+  // An upload is cut off at any damage, so that the rest can be sent again.
   static absl::StatusOr<std::unique_ptr<DocumentStore>> Open(
       const Path& path, const UploadLimits& limits,
+      RecordLog::OnDamage on_damage = RecordLog::OnDamage::kCutOff,
       const std::stop_token& stop = {});
 
   // Does what JobService.AppendDocuments promises.
@@ -63,6 +65,9 @@ class DocumentStore {
 
   // Counts a document into a cluster, which need not be the one that it names.
   void AddToCluster(uint32_t number, ClusterIndex& cluster) const;
+
+  // The most memory that it would take with so many more documents.
+  uint64_t MemoryBytes(size_t more_documents) const;
 
   // Sets the job's counts and input digest.
   void Describe(v1::Job& job) const;
@@ -101,6 +106,7 @@ class DocumentStore {
   absl::btree_set<std::string> extra_fields_;
   InputDigest digest_;
   uint64_t bytes_ = 0;
+  uint64_t cluster_name_bytes_ = 0;
 };
 
 }  // namespace docdyn

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "core/analysis/options.h"
 #include "core/base/file.h"
 #include "core/output/study.h"
@@ -45,6 +46,17 @@ struct Engine {
                        (local ? 0 : kSmallJobBytes + transit_bytes)),
         memory(memory_bytes - std::min(memory_bytes, overhead_bytes)),
         dispatcher(local ? UINT64_MAX : transit_bytes) {}
+
+  // Null unless `bytes` were free in time. What is `small` may also use the
+  // memory that is kept for small jobs.
+  MemoryBudget::Reservation Reserve(uint64_t bytes, bool small,
+                                    absl::Duration patience) {
+    MemoryBudget::Reservation got = memory.Reserve(bytes, absl::ZeroDuration());
+    if (got == nullptr && small && bytes <= kSmallJobBytes) {
+      got = small_job_memory.Reserve(bytes, absl::ZeroDuration());
+    }
+    return got != nullptr ? got : memory.Reserve(bytes, patience);
+  }
 
   const int threads;  // For tokenising and fitting a sharded cluster.
   const bool local;

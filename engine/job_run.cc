@@ -48,14 +48,8 @@ absl::StatusOr<std::unique_ptr<JobRun>> JobRun::Start(
     const Needs& needs) {
   auto run =
       absl::WrapUnique(new JobRun(engine, spec, std::move(journal), needs));
-  const uint64_t bytes = needs.central_bytes;
   for (absl::Duration patience;; patience = kReportInterval) {
-    run->memory_ = engine.memory.Reserve(bytes, patience);
-    if (run->memory_ == nullptr && needs.small &&
-        bytes <= Engine::kSmallJobBytes) {
-      run->memory_ =
-          engine.small_job_memory.Reserve(bytes, absl::ZeroDuration());
-    }
+    run->memory_ = engine.Reserve(needs.central_bytes, needs.small, patience);
     if (run->memory_ != nullptr) break;
     RETURN_IF_ERROR(run->Report("waiting for memory"));
   }

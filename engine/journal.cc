@@ -27,8 +27,9 @@
 namespace docdyn {
 namespace {
 
-// A record's key is the value's, and then the part's index and count. The first
-// record is instead the version, under a key that is shorter than any of those.
+// A record's key is the value's, and then the part's index and count. The log
+// starts with the version, under a key that is shorter than any of those. All
+// the rest depends on that, so it is there twice.
 using PartNumbers = std::array<uint32_t, 2>;
 constexpr absl::string_view kVersionKey = "version";
 
@@ -75,15 +76,17 @@ absl::StatusOr<std::unique_ptr<Journal>> Journal::Open(
     outdated |= !current;
     return absl::OkStatus();
   };
-  ASSIGN_OR_RETURN(journal->log_, RecordLog::Open(path, index, stop));
+  ASSIGN_OR_RETURN(
+      journal->log_,
+      RecordLog::Open(path, RecordLog::OnDamage::kSkip, index, stop));
   if (outdated) {
     Log(Level::kWarning, "work_dropped",
-        {{"file", path.string()}, {"reason", "it is of another version"}});
+        {{"file", path.string()}, {"reason", "it is not of this version"}});
     RETURN_IF_ERROR(RemoveAll(path));
     return Open(path, version);
   }
-  if (!current)
-    RETURN_IF_ERROR(journal->log_->Append({{kVersionKey, version}}).status());
+  const RecordLog::Record first = {kVersionKey, version};
+  if (!current) RETURN_IF_ERROR(journal->log_->Append({first, first}).status());
   return journal;
 }
 

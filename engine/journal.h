@@ -27,7 +27,7 @@ namespace docdyn {
 // any size is kept in parts, and the first of each part stands. Thread-safe.
 class Journal {
  public:
-  static constexpr size_t kPartBytes = size_t{1} << 20;
+  static constexpr size_t kPartBytes = RecordLog::kShortValueBytes;
 
   // All but the last part of a value have kPartBytes.
   struct Part {
@@ -39,7 +39,8 @@ class Journal {
 
   static std::vector<Part> Cut(absl::string_view key, absl::string_view value);
 
-  // Work that was recorded under another `version` is dropped.
+  // Work that was recorded under another `version` is dropped, and so is a part
+  // that is damaged.
   static absl::StatusOr<std::unique_ptr<Journal>> Open(
       const Path& path, absl::string_view version,
       const std::stop_token& stop = {});

@@ -17,8 +17,8 @@
 namespace docdyn {
 
 // A file of checksummed records that only grows. Whatever a crash or a full
-// disk does to its end, it reopens as some prefix of what was appended, and
-// that prefix holds all that was synced.
+// disk does to its end, it reopens with all that was synced, and with
+// nothing that was not appended.
 //
 // Read and Sync may run beside anything; Append calls must take turns.
 class RecordLog {
@@ -39,12 +39,22 @@ class RecordLog {
   };
   using Visitor = absl::FunctionRef<absl::Status(OwnedRecord, Place)>;
 
-  // Opens or creates a log, and shows each sound record to `visit`. The first
-  // unsound one is cut off with all that follow it. CANCELLED on `stop`.
-  static absl::StatusOr<RecordLog> Open(const Path& path, Visitor visit,
+  // What Open does about an unsound record. It logs whatever it drops.
+  enum class OnDamage {
+    kCutOff,  // Drops it with all that follow it.
+    kSkip,    // Goes on at the next sound one that is short, as below.
+    kRefuse,  // DATA_LOSS. The file is opened only to be read.
+  };
+  static constexpr uint32_t kShortKeyBytes = 100;
+  static constexpr uint32_t kShortValueBytes = 1 << 20;
+
+  // Opens or creates a log, and shows each sound record to `visit`. CANCELLED
+  // on `stop`.
+  static absl::StatusOr<RecordLog> Open(const Path& path, OnDamage on_damage,
+                                        Visitor visit,
                                         const std::stop_token& stop = {});
 
-  // Appends all of `records`, each under 4 GB, or on an error none.
+  // Appends all of `records`, each under 128 MiB, or on an error none.
   absl::StatusOr<std::vector<Place>> Append(absl::Span<const Record> records);
 
   // A record that no longer fits its checksum is DATA_LOSS.
@@ -55,6 +65,12 @@ class RecordLog {
 
  private:
   explicit RecordLog(File file) : file_(std::move(file)) {}
+
+  // Visits the sound records from `end_` on, and leaves it after the last.
+  absl::Status Scan(uint64_t size, Visitor visit, const std::stop_token& stop);
+  // Where the first short, sound record after `end_` starts, or else `size`.
+  absl::StatusOr<uint64_t> FindNext(uint64_t size,
+                                    const std::stop_token& stop) const;
 
   File file_;
   uint64_t end_ = 0;

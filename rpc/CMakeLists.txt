@@ -2,7 +2,7 @@ find_package(OpenSSL REQUIRED)
 
 # These need no gRPC, so Python can answer the same calls in its own process.
 docdyn_library(result_calls
-  SOURCES read_table.cc result_calls.cc result_views.cc
+  SOURCES read_files.cc read_table.cc result_calls.cc result_views.cc
   PUBLIC docdyn::engine)
 
 docdyn_library(rpc

@@ -1,13 +1,9 @@
 #include "rpc/result_calls.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <string>
-#include <system_error>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -18,7 +14,6 @@
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 #include "core/analysis/analyze.h"
-#include "core/base/message.h"
 #include "core/base/status_macros.h"
 #include "core/output/results_file.h"
 #include "core/tree/newick.h"
@@ -88,25 +83,6 @@ v1::MatrixSlice MatrixMessage(const DistanceMatrix& rows, size_t first_row) {
   message.set_entry_bytes(rows.wide() ? sizeof(uint32_t) : sizeof(uint16_t));
   message.set_entries(rows.bytes().data(), rows.bytes().size());
   return message;
-}
-
-struct ResultFile {
-  std::string name;
-  uint64_t size;
-};
-
-// A caller's name is only ever compared with these, and never opened.
-absl::StatusOr<std::vector<ResultFile>> ListResultFiles(const Path& folder) {
-  ASSIGN_OR_RETURN(const std::vector<Path> paths, ListFolderDeeply(folder));
-  std::vector<ResultFile> files;
-  for (const Path& path : paths) {
-    std::error_code error;
-    const uint64_t size = std::filesystem::file_size(path, error);
-    if (error == std::errc::is_a_directory) continue;
-    RETURN_IF_ERROR(FileError(error.value(), "measure", path));
-    files.push_back({path.lexically_relative(folder), size});
-  }
-  return files;
 }
 
 }  // namespace
@@ -204,47 +180,6 @@ absl::Status ReadResults(const Path& folder,
     row += rows.rows();
     step = std::max<size_t>(
         1, kResponseBytes / (rows.bytes().size() / rows.rows()));
-  }
-  return absl::OkStatus();
-}
-
-absl::Status ReadResults(const Path& folder,
-                         const v1::ReadFilesRequest& request,
-                         Sink<v1::FileChunk> send) {
-  ASSIGN_OR_RETURN(const auto all, ListResultFiles(folder));
-  const auto first =
-      request.start_file().empty()
-          ? all.begin()
-          : std::ranges::find(all, request.start_file(), &ResultFile::name);
-  if (first == all.end()) {
-    return absl::NotFoundError(
-        absl::StrCat("the job has no file ", Quoted(request.start_file())));
-  }
-  if (request.offset() > first->size) {
-    return absl::OutOfRangeError(
-        absl::StrCat(first->name, " has only ", first->size, " bytes"));
-  }
-  const std::vector<ResultFile> files(
-      first, request.single_file() ? first + 1 : all.end());
-  uint64_t remaining = 0;
-  for (const ResultFile& file : files) remaining += file.size;
-  remaining -= request.offset();
-
-  v1::FileChunk chunk;
-  chunk.set_offset(request.offset());
-  for (const auto& [name, size] : files) {
-    ASSIGN_OR_RETURN(const File file, File::Open(folder / name, O_RDONLY));
-    chunk.set_file(name);
-    chunk.set_file_size(size);
-    do {
-      std::string& data = *chunk.mutable_data();
-      data.resize(std::min(kResponseBytes, size - chunk.offset()));
-      RETURN_IF_ERROR(file.ReadAt(chunk.offset(), absl::MakeSpan(data)));
-      chunk.set_remaining_bytes(remaining -= data.size());
-      RETURN_IF_ERROR(send(chunk));
-      chunk.set_offset(chunk.offset() + data.size());
-    } while (chunk.offset() < size);
-    chunk.set_offset(0);
   }
   return absl::OkStatus();
 }

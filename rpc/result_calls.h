@@ -9,8 +9,10 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "core/base/file.h"
 #include "core/output/results_file.h"
+#include "docdyn/store/v1/store.pb.h"
 #include "docdyn/v1/job_service.pb.h"
 
 namespace docdyn {
@@ -44,6 +46,15 @@ absl::Status ReadResults(const Path& folder,
 absl::Status ReadResults(const Path& folder,
                          const v1::ReadFilesRequest& request,
                          Sink<v1::FileChunk> send);
+
+// The names and sizes of the files, with no checksums.
+absl::StatusOr<store::v1::ResultFiles> ListResultFiles(const Path& folder);
+
+// ReadFiles, from a list. A chunk ends where a block of the checksums does. A
+// file or block that does not fit the list is DATA_LOSS, and is not sent.
+absl::Status SendFiles(const Path& folder, const store::v1::ResultFiles& files,
+                       const v1::ReadFilesRequest& request,
+                       Sink<v1::FileChunk> send);
 
 }  // namespace docdyn
 

@@ -73,10 +73,18 @@ absl::Status FetchJob(JobsCall& call) {
   return ShowOutcome(job, call.out.path);
 }
 
+absl::Status ShowState(const absl::StatusOr<v1::Job>& job) {
+  if (job.ok())
+    std::cout << job->name() << ' ' << StateName(job->state()) << '\n';
+  return job.status();
+}
+
 absl::Status CancelJob(JobsCall& call) {
-  ASSIGN_OR_RETURN(const v1::Job job, call.client->Cancel(call.job));
-  std::cout << job.name() << ' ' << StateName(job.state()) << '\n';
-  return absl::OkStatus();
+  return ShowState(call.client->Cancel(call.job));
+}
+
+absl::Status RetryJob(JobsCall& call) {
+  return ShowState(call.client->Requeue(call.job));
 }
 
 absl::Status DeleteJob(JobsCall& call) { return call.client->Delete(call.job); }
@@ -116,6 +124,8 @@ std::vector<Command> AddJobsCommands(CLI::App& app) {
       *add("fetch", "Wait for a job, and download its results", FetchJob),
       "The folder for the results, or the file for distances", call->out);
   add("cancel", "Stop a job and discard its work", CancelJob);
+  add("retry", "Run a failed job again, from the work that it has done",
+      RetryJob);
   add("delete", "Remove a job with its documents and results", DeleteJob);
   return commands;
 }

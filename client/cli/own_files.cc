@@ -13,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "core/base/digest.h"
+#include "core/base/folder_walk.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
 #include "core/output/results_file.h"
@@ -130,13 +131,13 @@ bool HasChecksum(const Path& path, uint64_t checksum) {
 }
 
 absl::StatusOr<Inventory> TakeInventory(const Path& folder) {
-  ASSIGN_OR_RETURN(const std::vector<Path> paths, ListFolderDeeply(folder));
   Inventory inventory;
-  for (const Path& path : paths) {
-    if (!IsPlainFile(path)) continue;
+  RETURN_IF_ERROR(WalkFolder(folder, [&](const Path& path) -> absl::Status {
+    if (!IsPlainFile(path)) return absl::OkStatus();
     ASSIGN_OR_RETURN(inventory[path.lexically_relative(folder)],
                      ChecksumFile(path));
-  }
+    return absl::OkStatus();
+  }));
   return inventory;
 }
 

@@ -13,6 +13,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
+#include "core/base/folder_walk.h"
 #include "core/base/status_macros.h"
 
 namespace docdyn {
@@ -39,9 +40,19 @@ bool CopyAccessList(const Path& path, const Path& model) {
 }  // namespace
 
 absl::Status SyncAll(const Path& path) {
+  // Past this, it is quicker to sync the whole disk once, others' files too.
+  constexpr size_t kMostSyncs = 500;
   std::vector<Path> paths;
   if (std::error_code error; std::filesystem::is_directory(path, error)) {
-    ASSIGN_OR_RETURN(paths, ListFolderDeeply(path));
+    RETURN_IF_ERROR(WalkFolder(path, [&](const Path& inner) {
+      if (paths.size() <= kMostSyncs) paths.push_back(inner);
+      return absl::OkStatus();
+    }));
+  }
+  if (paths.size() > kMostSyncs) {
+    ASSIGN_OR_RETURN(const File folder, File::Open(path, O_RDONLY));
+    return FileError(syncfs(folder.descriptor()) == 0 ? 0 : errno, "sync",
+                     path);
   }
   // With every write under way first, the files share one journal commit.
   for (const Path& inner : paths) {

@@ -36,7 +36,8 @@ class TableFiles : public ResultSink {
     }
     for (const TreeFit& fit : result.trees) {
       const Path path = folder_ / result.TreeFile(fit.method);
-      if (!std::exchange(has_trees_, true))
+      // If the folder above has gone missing, the write says so.
+      if (!std::exchange(has_trees_, true) && Exists(folder_))
         RETURN_IF_ERROR(MakeFolder(path.parent_path()));
       RETURN_IF_ERROR(WriteFile(
           path, FormatNewick(result.TreeOf(fit.method), result.Ids())));

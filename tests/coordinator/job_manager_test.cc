@@ -1,13 +1,47 @@
 #include "coordinator/job_manager.h"
 
 #include <filesystem>
+#include <optional>
+#include <thread>
 
+#include "absl/strings/match.h"
 #include "absl/time/clock.h"
-#include "core/output/results_file.h"
-#include "tests/coordinator/test_cluster.h"
+#include "engine/task_pool.h"
+#include "tests/support/study_support.h"
 
 namespace docdyn {
 namespace {
+
+using testing::HasSubstr;
+
+// A worker's threads, joined to the engine with no network between.
+class LocalWorker {
+ public:
+  explicit LocalWorker(Engine& engine) : worker_(engine.dispatcher, 1) {}
+  ~LocalWorker() { worker_.Leave(absl::OkStatus()); }
+
+ private:
+  Dispatcher::Worker worker_;
+  TaskPool pool_{1, [this](const wire::TaskResult& result) {
+                   EXPECT_OK(worker_.Accept(result));
+                 }};
+  std::jthread sender_{[this] {
+    while (auto assignment = worker_.Next()) pool_.Add(*std::move(assignment));
+  }};
+};
+
+v1::CreateJobRequest Request(const std::vector<Document>& documents) {
+  v1::CreateJobRequest request;
+  *request.mutable_documents() = Messages(documents);
+  return request;
+}
+
+v1::CreateJobRequest EndlessFit() {
+  v1::CreateJobRequest request = Request(Rewrites("all", 300, 20));
+  request.mutable_options()->add_methods("tree");
+  request.mutable_options()->set_effort(1000);
+  return request;
+}
 
 class JobManagerTest : public testing::Test {
  protected:
@@ -17,10 +51,34 @@ class JobManagerTest : public testing::Test {
     return absl::OkStatus();
   }
   absl::StatusOr<v1::Job> Create(bool more_documents) {
-    v1::CreateJobRequest request;
-    *request.mutable_documents() = Messages(Rewrites("all", 3, 10));
+    v1::CreateJobRequest request = Request(Rewrites("all", 3, 10));
     request.set_more_documents(more_documents);
     return jobs_->Create(request);
+  }
+  absl::StatusOr<v1::Job> Retry(const std::string& name) {
+    v1::StartJobRequest request;
+    request.set_name(name);
+    request.set_retry(true);
+    return jobs_->Start(request);
+  }
+  // Opens the directory again as it is now, with nothing put away.
+  absl::Status Crash(const JobLimits& limits) {
+    const Path image = folder_.path() / "image";
+    std::filesystem::copy(data_, image,
+                          std::filesystem::copy_options::recursive);
+    jobs_.reset();
+    std::filesystem::remove_all(data_);
+    std::filesystem::rename(image, data_);
+    return Open(limits);
+  }
+  bool Reaches(const std::string& name, absl::string_view stage) const {
+    const std::shared_ptr<Job> job = jobs_->Find(name).value();
+    return Eventually([&] {
+      return absl::StrContains(job->Snapshot().progress().stage(), stage);
+    });
+  }
+  v1::Job End(const std::string& name) const {
+    return jobs_->Find(name).value()->AwaitEnd(absl::Minutes(1)).value();
   }
 
   const TempFolder folder_;
@@ -65,14 +123,21 @@ TEST_F(JobManagerTest, DamageFailsOneJobAndSparesTheRest) {
   const std::string whole = Create(false).value().name();
   jobs_.reset();
   ASSERT_OK(WriteFile(data_ / no_record / "job.pb", "rubbish"));
-  std::filesystem::resize_file(data_ / no_documents / "documents.log", 150);
+  const Path log = data_ / no_documents / "documents.log";
+  const std::string sound = ReadFile(log).value();
+  const std::string damaged =
+      "?" + sound.substr(1, 20) + "?" + sound.substr(22);
+  ASSERT_OK(WriteFile(log, damaged));
   ASSERT_OK(Open());
   EXPECT_TRUE(exists(data_ / no_record / "documents.log"));
   EXPECT_OK(jobs_->Find(whole));
-  ASSERT_OK_AND_ASSIGN(
-      const v1::Job failed,
-      jobs_->Find(no_documents).value()->AwaitEnd(absl::Minutes(1)));
-  EXPECT_THAT(failed.error().message(), testing::HasSubstr("corrupt"));
+  EXPECT_THAT(End(no_documents).error().message(), HasSubstr("corrupt"));
+  EXPECT_EQ(ReadFile(log).value(), damaged);
+
+  ASSERT_OK(WriteFile(log, sound));
+  ASSERT_OK(Retry(no_documents));
+  const LocalWorker worker(engine_);
+  EXPECT_EQ(End(no_documents).state(), v1::Job::STATE_SUCCEEDED);
 }
 
 TEST_F(JobManagerTest, LimitsUnfinishedJobsAndExpiresOldOnes) {
@@ -83,10 +148,10 @@ TEST_F(JobManagerTest, LimitsUnfinishedJobsAndExpiresOldOnes) {
   ASSERT_OK(jobs_->Find(ended).value()->Cancel());
   ASSERT_OK_AND_ASSIGN(const v1::Job waiting, Create(false));
 
-  jobs_->Expire(absl::Now() + absl::Hours(25));
+  jobs_->Sweep(absl::Now() + absl::Hours(25));
   EXPECT_FALSE(jobs_->Find(upload).ok());
   EXPECT_OK(jobs_->Find(ended));
-  jobs_->Expire(absl::Now() + absl::Hours(49));
+  jobs_->Sweep(absl::Now() + absl::Hours(49));
   EXPECT_FALSE(exists(data_ / ended));
   EXPECT_OK(jobs_->Find(waiting.name()));
 }
@@ -117,25 +182,181 @@ TEST_F(JobManagerTest, ListsTheNewestFirstPageByPage) {
   EXPECT_ERROR(jobs_->List(request), kInvalidArgument, "page_token");
 }
 
-// The folder holds three jobs of four documents, as format 1 left them: one
-// uploading, one queued and one done. It must never be written again.
-TEST_F(TestCluster, OpensADataDirectoryOfFormat1) {
-  std::filesystem::copy(SourceFolder() / "tests/coordinator/format1",
-                        options_.data_directory,
-                        std::filesystem::copy_options::recursive);
-  StartServer();
-  StartWorker();
-  const auto client = NewClient();
-  ASSERT_OK_AND_ASSIGN(const auto jobs, client->List());
-  ASSERT_EQ(jobs.size(), 3);
-  EXPECT_EQ(jobs[0].state(), v1::Job::STATE_UPLOADING);
-  EXPECT_EQ(jobs[0].document_count(), 4);
-  for (const v1::Job& job : {jobs[1], jobs[2]}) {
-    const Path folder = home_.path() / job.name();
-    ASSERT_OK(client->Await(job.name()));
-    ASSERT_OK(client->Download(job.name(), folder));
-    EXPECT_EQ(ResultsFile::Open(folder)->ReadCluster(0)->documents.size(), 4);
+TEST_F(JobManagerTest, AJobWaitsForItsFolderAndThenGoesOn) {
+  ASSERT_OK(Open());
+  const std::string name = Create(false).value().name();
+  ASSERT_TRUE(Reaches(name, "waiting for workers"));
+  std::filesystem::rename(data_ / "jobs", data_ / "away");
+  const LocalWorker worker(engine_);
+  ASSERT_TRUE(Reaches(name, "waiting to retry: cannot"));
+  // Past the attempts that damage is allowed.
+  absl::SleepFor(absl::Seconds(1));
+  EXPECT_FALSE(Exists(data_ / "jobs"));
+  EXPECT_TRUE(Exists(data_ / "away" / Path(name).filename() / "documents.log"));
+  std::filesystem::rename(data_ / "away", data_ / "jobs");
+  EXPECT_EQ(End(name).state(), v1::Job::STATE_SUCCEEDED);
+  EXPECT_EQ(engine_.dispatcher.counts().completed_tasks, 1);
+}
+
+TEST_F(JobManagerTest, AJobThatFilledTheDiskWaitsForMoreRoom) {
+  ASSERT_OK(Open());
+  const std::string name = Create(false).value().name();
+  ASSERT_TRUE(Reaches(name, "waiting for workers"));
+  std::optional<FullDisk> full(std::in_place, 5000);
+  const LocalWorker worker(engine_);
+  // This is the probe's message, which comes before any writing.
+  ASSERT_TRUE(Reaches(name, "B in \""));
+  EXPECT_FALSE(Exists(data_ / name / "results"));
+  full.reset();
+  EXPECT_EQ(End(name).state(), v1::Job::STATE_SUCCEEDED);
+}
+
+TEST_F(JobManagerTest, AFolderWithoutItsRecordIsKeptUnlessItIsRubbish) {
+  ASSERT_OK(Open());
+  const LocalWorker worker(engine_);
+  v1::CreateJobRequest request = Request(Rewrites("all", 3, 10));
+  request.set_request_id("again");
+  const std::string name = End(jobs_->Create(request).value().name()).name();
+  jobs_.reset();
+  std::filesystem::rename(data_ / name / "job.pb", data_ / "job.pb");
+  const JobFolder unfinished(data_ / "jobs/unfinished");
+  ASSERT_OK(unfinished.Create());
+  ASSERT_OK(WriteFile(unfinished.documents(), "a part"));
+
+  ASSERT_OK(Open());
+  EXPECT_FALSE(Exists(unfinished.path()));
+  EXPECT_ERROR(jobs_->Create(request), kDataLoss, "the folder is kept");
+  std::filesystem::rename(data_ / "job.pb", data_ / name / "job.pb");
+  jobs_->Sweep(absl::Now());
+  ASSERT_OK_AND_ASSIGN(const auto job, jobs_->Find(name));
+  EXPECT_OK(job->results().ReadFiles(
+      {}, [](const v1::FileChunk& /*chunk*/) { return absl::OkStatus(); }));
+}
+
+TEST(JobFolderTest, NoFlippedBitChangesARecord) {
+  const TempFolder home;
+  const JobFolder folder(home.path());
+  JobRecord record;
+  record.mutable_job()->mutable_create_time()->set_seconds(1);
+  record.mutable_job()->set_state(v1::Job::STATE_SUCCEEDED);
+  ASSERT_OK(folder.Save(record));
+  const std::string whole = ReadFile(home.path() / "job.pb").value();
+  for (size_t bit = 0; bit < 8 * whole.size(); ++bit) {
+    std::string bytes = whole;
+    bytes[bit / 8] ^= 1 << bit % 8;
+    home.Write("job.pb", bytes);
+    EXPECT_EQ(folder.Load().value_or(record).job().SerializeAsString(),
+              record.job().SerializeAsString());
   }
+}
+
+TEST_F(JobManagerTest, AJobThatKeepsCrashingIsSetAsideWithItsFiles) {
+  const JobLimits limits = {.suspect_pause = absl::ZeroDuration()};
+  ASSERT_OK(Open(limits));
+  const LocalWorker worker(engine_);
+  const std::string name = jobs_->Create(EndlessFit()).value().name();
+  // The first crash follows some progress.
+  for (int crash = 0; crash < 7; ++crash) {
+    ASSERT_TRUE(Reaches(name, "fitting")) << crash;
+    ASSERT_OK(Crash(limits));
+  }
+  EXPECT_THAT(End(name).error().message(),
+              HasSubstr("died 6 times in a row at work on this job (fitting"));
+  EXPECT_EQ(End(Create(false).value().name()).state(),
+            v1::Job::STATE_SUCCEEDED);
+
+  ASSERT_OK(jobs_->Find(name).value()->Cancel());
+  ASSERT_OK(Open(limits));
+  const uint64_t tasks = engine_.dispatcher.counts().completed_tasks;
+  ASSERT_OK(Retry(name));
+  EXPECT_TRUE(Reaches(name, "fitting"));
+  EXPECT_EQ(engine_.dispatcher.counts().completed_tasks, tasks);
+}
+
+TEST_F(JobManagerTest, FrequentKillsCondemnNoJob) {
+  const JobLimits limits = {.suspect_pause = absl::Hours(1)};
+  ASSERT_OK(Open(limits));
+  const std::string waiting = Create(false).value().name();
+  for (int kill = 0; kill < 8; ++kill) {
+    ASSERT_TRUE(Reaches(waiting, "waiting for workers"));
+    ASSERT_OK(Crash(limits));
+  }
+  const LocalWorker worker(engine_);
+  EXPECT_EQ(End(waiting).state(), v1::Job::STATE_SUCCEEDED);
+
+  const std::string busy = jobs_->Create(EndlessFit()).value().name();
+  for (int kill = 0; kill < 10; ++kill) {
+    ASSERT_TRUE(Reaches(busy, kill < 3 ? "fitting" : "died 2 times"));
+    ASSERT_OK(Crash(limits));
+  }
+  ASSERT_OK(Open({.suspect_pause = absl::ZeroDuration()}));
+  EXPECT_TRUE(Reaches(busy, "fitting"));
+}
+
+TEST_F(JobManagerTest, ASmallJobPassesLargeOnesThatRunOrAreQueued) {
+  ASSERT_OK(Open({.running_jobs = 2}));
+  const LocalWorker worker(engine_);
+  std::vector<std::string> large(4);
+  for (std::string& name : large) {
+    name = jobs_->Create(EndlessFit()).value().name();
+  }
+  EXPECT_EQ(End(Create(false).value().name()).state(),
+            v1::Job::STATE_SUCCEEDED);
+  EXPECT_EQ(jobs_->Find(large[3]).value()->state(), v1::Job::STATE_QUEUED);
+  ASSERT_TRUE(Reaches(large[0], "fitting"));
+  ASSERT_OK(jobs_->Find(large[0]).value()->Cancel());
+  ASSERT_OK(jobs_->Delete(large[1]));
+  EXPECT_TRUE(Reaches(large[3], "fitting"));
+}
+
+TEST_F(JobManagerTest, UploadsHoldMemoryOnlyWhileTheyAreActive) {
+  Engine engine(1, 150'000'000);
+  ASSERT_OK_AND_ASSIGN(const auto jobs, JobManager::Open(data_, {}, engine));
+  v1::CreateJobRequest request;
+  request.set_more_documents(true);
+  for (int number = 0; number < 20'000; ++number) {
+    request.add_documents()->set_id(absl::StrCat(number));
+  }
+  const auto others =
+      engine.memory.Reserve(engine.memory.total() - 10'000'000, {});
+  ASSERT_OK_AND_ASSIGN(const v1::Job first, jobs->Create(request));
+  EXPECT_ERROR(jobs->Create(request), kResourceExhausted, "Try again when");
+  jobs->Sweep(absl::Now() + absl::Minutes(2));
+  EXPECT_NE(engine.memory.Reserve(10'000'000, {}), nullptr);
+  const auto job = jobs->Find(first.name()).value();
+  ASSERT_OK(job->Append(20'000, Messages(Rewrites("more", 1, 10))));
+  EXPECT_EQ(job->Snapshot().document_count(), 20'001);
+}
+
+// This is mostly for ThreadSanitizer.
+TEST_F(JobManagerTest, ManyCallersAndWorkersAtOnce) {
+  ASSERT_OK(Open({.running_jobs = 3}));
+  const LocalWorker steady(engine_);
+  const std::jthread churn([this](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      const LocalWorker brief(engine_);
+      jobs_->Sweep(absl::Now() + absl::Minutes(2));
+      absl::SleepFor(absl::Milliseconds(5));
+    }
+  });
+  const auto call = [this](int number) {
+    const std::string name =
+        jobs_->Create(Request(MixedStudy(number, 20))).value().name();
+    absl::SleepFor(absl::Milliseconds(number));
+    EXPECT_OK(jobs_->List({}));
+    if (number % 3 == 0) {
+      EXPECT_EQ(End(name).state(), v1::Job::STATE_SUCCEEDED);
+    } else if (number % 3 == 1) {
+      EXPECT_OK(jobs_->Find(name).value()->Cancel());
+    }
+    EXPECT_OK(jobs_->Delete(name));
+  };
+  std::vector<std::jthread> callers(12);
+  for (int number = 0; std::jthread & caller : callers) {
+    caller = std::jthread(call, number++);
+  }
+  callers.clear();
+  EXPECT_THAT(ListFolder(data_ / "jobs").value(), testing::IsEmpty());
 }
 
 }  // namespace

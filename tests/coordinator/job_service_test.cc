@@ -9,8 +9,24 @@
 namespace docdyn {
 namespace {
 
+using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::SizeIs;
+
+v1::TableSlice::Column ColumnOf(const v1::TableSlice& slice,
+                                const std::string& name) {
+  for (const v1::TableSlice::Column& column : slice.columns()) {
+    if (column.name() == name) return column;
+  }
+  ADD_FAILURE() << "there is no column " << name;
+  return {};
+}
+
+void FlipABit(const Path& path) {
+  std::string bytes = ReadFile(path).value();
+  bytes[bytes.size() / 2] ^= 1;
+  ASSERT_OK(WriteFile(path, bytes));
+}
 
 class JobServiceTest : public TestCluster {
  protected:
@@ -36,6 +52,16 @@ class JobServiceTest : public TestCluster {
     for (Message message; reader->Read(&message);) messages.push_back(message);
     RETURN_IF_ERROR(FromGrpc(reader->Finish()));
     return messages;
+  }
+
+  absl::StatusOr<std::vector<v1::TableSlice>> ReadTable(
+      const std::string& job, const std::string& table,
+      uint64_t first_row = 0) const {
+    v1::ReadTableRequest request;
+    request.set_job(job);
+    request.set_table(table);
+    request.set_first_row(first_row);
+    return ReadAll(&v1::JobService::Stub::ReadTable, request);
   }
 
   // More than one batch of an upload.
@@ -168,8 +194,8 @@ TEST_F(JobServiceTest, ServesClustersDocumentsAndTrees) {
       names.push_back(cluster.name());
     list.set_page_token(page.next_page_token());
   } while (!list.page_token().empty());
-  EXPECT_THAT(names, testing::ElementsAre("large", "small-0", "small-1",
-                                          "small-2", "small-3"));
+  EXPECT_THAT(names,
+              ElementsAre("large", "small-0", "small-1", "small-2", "small-3"));
 
   v1::ReadDocumentsRequest documents;
   documents.set_job(job);
@@ -228,6 +254,107 @@ TEST_F(JobServiceTest, FilesResumeFromAnOffsetAndNoOtherPathIsOpened) {
        {Path("../job.pb"), options_.data_directory / "FORMAT"}) {
     request.set_start_file(path);
     EXPECT_ERROR(read(), kNotFound, "no file");
+  }
+}
+
+TEST_F(JobServiceTest, ATableHasTypesAndEmptyCellsAndResumes) {
+  std::vector<Document> documents = Rewrites("all", 5, 30);
+  documents[2].metadata.time.reset();
+  const std::string job = RunToEnd(StudyOf(documents));
+  const v1::TableSlice all = ReadTable(job, "timeline").value().at(0);
+  ASSERT_EQ(all.row_count(), 5);
+  const auto ids = ColumnOf(all, "id").texts();
+  const auto time = ColumnOf(all, "time");
+  EXPECT_EQ(time.type(), v1::TableSlice::TYPE_TIME);
+  ASSERT_THAT(time.empty_rows(), SizeIs(1));
+  EXPECT_EQ(ids[time.empty_rows(0)], documents[2].metadata.id);
+  EXPECT_EQ(time.texts(0), FormatTimestamp(*documents[0].metadata.time));
+  EXPECT_THAT(ColumnOf(all, "position").integers(), ElementsAre(1, 2, 3, 4, 5));
+
+  const v1::TableSlice rest = ReadTable(job, "timeline", 3).value().at(0);
+  EXPECT_EQ(rest.first_row(), 3);
+  EXPECT_THAT(ColumnOf(rest, "id").texts(), ElementsAre(ids[3], ids[4]));
+  const v1::TableSlice none = ReadTable(job, "timeline", 9).value().at(0);
+  EXPECT_EQ(none.row_count(), 0);
+  EXPECT_EQ(none.columns_size(), all.columns_size());
+  EXPECT_EQ(ColumnOf(ReadTable(job, "evaluation").value().at(0), "tau").type(),
+            v1::TableSlice::TYPE_NUMBER);
+  EXPECT_ERROR(ReadTable(job, "times"), kNotFound, "timeline");
+}
+
+TEST_F(JobServiceTest, DamagedResultsAreReportedAndNeverServed) {
+  // The second results.h5 is large enough for its check to be remembered.
+  for (const int size : {6, 2100}) {
+    const std::string job =
+        RunToEnd(StudyOf(Rewrites("all", size, 5), {"distance"}));
+    const Path folder = options_.data_directory / job;
+    const auto fetch = [&] {
+      return NewClient()->Download(job, home_.path() / "out");
+    };
+    for (const char* file : {"results/results.h5", "results.pb"}) {
+      ASSERT_OK(ReadTable(job, "clusters"));
+      FlipABit(folder / file);
+      EXPECT_ERROR(fetch(), kDataLoss, Path(file).filename().string());
+      if (size == 6 || Path(file).extension() == ".h5") {
+        EXPECT_ERROR(ReadTable(job, "clusters"), kDataLoss, "damaged");
+      }
+      FlipABit(folder / file);
+    }
+    StartServer();
+    ASSERT_OK(fetch());
+    ASSERT_OK(RemoveAll(folder / "results/timeline.tsv"));
+    EXPECT_ERROR(fetch(), kDataLoss, "\"timeline.tsv\" is missing");
+    ASSERT_OK(RemoveAll(folder / "results/results.h5"));
+    EXPECT_ERROR(ReadTable(job, "clusters"), kDataLoss, "is missing");
+  }
+}
+
+TEST_F(JobServiceTest, AFileResumesFromAnyPlaceInAnyBlock) {
+  v1::ReadFilesRequest request;
+  request.set_job(RunToEnd(StudyOf(Rewrites("all", 800, 5), {"distance"})));
+  request.set_start_file(kResultsFileName);
+  request.set_single_file(true);
+  const std::string whole =
+      ReadFile(options_.data_directory / request.job() / "results/results.h5")
+          .value();
+  for (const size_t offset :
+       {size_t{7}, size_t{1} << 20, whole.size() - 1, whole.size()}) {
+    request.set_offset(offset);
+    ASSERT_OK_AND_ASSIGN(const auto chunks,
+                         ReadAll(&v1::JobService::Stub::ReadFiles, request));
+    std::string rest;
+    for (const v1::FileChunk& chunk : chunks) {
+      EXPECT_EQ(chunk.offset(), offset + rest.size());
+      rest += chunk.data();
+      EXPECT_EQ(chunk.remaining_bytes(), whole.size() - offset - rest.size());
+    }
+    EXPECT_TRUE(rest == whole.substr(offset)) << offset;
+  }
+}
+
+// The folder holds three jobs of four documents, as format 1 left them: one
+// uploading, one queued and one done. It must never be written again.
+TEST_F(JobServiceTest, OpensADataDirectoryOfFormat1) {
+  server_.reset();
+  ASSERT_OK(RemoveAll(options_.data_directory));
+  std::filesystem::copy(SourceFolder() / "tests/coordinator/format1",
+                        options_.data_directory,
+                        std::filesystem::copy_options::recursive);
+  StartServer();
+  StartWorker();
+  const auto client = NewClient();
+  ASSERT_OK_AND_ASSIGN(const auto jobs, client->List());
+  ASSERT_EQ(jobs.size(), 3);
+  EXPECT_EQ(jobs[0].state(), v1::Job::STATE_UPLOADING);
+  EXPECT_EQ(jobs[0].document_count(), 4);
+  for (const v1::Job& job : {jobs[1], jobs[2]}) {
+    const Path folder = home_.path() / job.name();
+    ASSERT_OK(client->Await(job.name()));
+    ASSERT_OK(client->Download(job.name(), folder));
+    EXPECT_EQ(ResultsFile::Open(folder)->ReadCluster(0)->documents.size(), 4);
+    const auto timeline = ReadTable(job.name(), "timeline").value().at(0);
+    EXPECT_THAT(ColumnOf(timeline, "time").texts(), SizeIs(4));
+    EXPECT_GT(ReadTable(job.name(), "summary").value().at(0).row_count(), 0);
   }
 }
 

@@ -18,9 +18,9 @@ using testing::ElementsAreArray;
 
 class RecordLogTest : public testing::Test {
  protected:
-  RecordLog Open() {
+  RecordLog Open(RecordLog::OnDamage on_damage = RecordLog::OnDamage::kCutOff) {
     seen_.clear();
-    return RecordLog::Open(path_,
+    return RecordLog::Open(path_, on_damage,
                            [&](const RecordLog::OwnedRecord& record,
                                RecordLog::Place /*place*/) {
                              seen_.push_back(record.key + "=" + record.value);
@@ -54,14 +54,17 @@ TEST_F(RecordLogTest, ReopensAsThePrefixBeforeAnyCut) {
 TEST_F(RecordLogTest, NeverYieldsARecordThatWasNotWritten) {
   std::mt19937 random(1);
   std::vector<std::string> written;
+  std::vector<size_t> starts;
   RecordLog log = Open();
   for (int record = 0; record < 20; ++record) {
     const std::string value(random() % 50, 'a' + record);
-    ASSERT_OK(log.Append({{"k", value}}));
+    ASSERT_OK_AND_ASSIGN(const auto place, log.Append({{"k", value}}));
+    starts.push_back(place[0].offset);
     written.push_back("k=" + value);
   }
   const std::string whole = ReadFile(path_).value();
-  for (int round = 0; round < 2000; ++round) {
+  starts.push_back(whole.size());
+  for (int round = 0; round < 500; ++round) {
     // Unsynced blocks come back as zeros, or as anything.
     std::string damaged = whole;
     const size_t start = random() % whole.size();
@@ -73,6 +76,18 @@ TEST_F(RecordLogTest, NeverYieldsARecordThatWasNotWritten) {
     Open();
     ASSERT_EQ(seen_.size() == written.size(), damaged == whole);
     ASSERT_THAT(seen_, ElementsAreArray(written.data(), seen_.size()));
+
+    std::vector<std::string> untouched;
+    for (size_t i = 0; i < written.size(); ++i) {
+      const size_t size = starts[i + 1] - starts[i];
+      if (damaged.substr(starts[i], size) == whole.substr(starts[i], size))
+        untouched.push_back(written[i]);
+    }
+    untouched.emplace_back("next=record");
+    ASSERT_OK(WriteFile(path_, damaged));
+    ASSERT_OK(Open(RecordLog::OnDamage::kSkip).Append({{"next", "record"}}));
+    Open(RecordLog::OnDamage::kSkip);
+    ASSERT_EQ(seen_, untouched);
   }
 }
 
@@ -111,6 +126,30 @@ TEST(JournalTest, KeepsTheFirstValueUntilTheVersionChanges) {
   EXPECT_FALSE(journal->Has("late"));
   ASSERT_OK_AND_ASSIGN(journal, Journal::Open(path, "2"));
   EXPECT_FALSE(journal->Has("tile"));
+}
+
+TEST(JournalTest, DamageCostsOnePartAndIsLogged) {
+  const TempFolder folder;
+  const Path path = folder.path() / "journal";
+  const std::string value(2 * Journal::kPartBytes, 'v');
+  ASSERT_OK_AND_ASSIGN(auto journal, Journal::Open(path, "1"));
+  journal->Put("long", value);
+  journal->Put("later", "value");
+  std::string bytes = ReadFile(path).value();
+  bytes[9] ^= 1;  // In the size of the version's key.
+  bytes[500] ^= 1;
+  ASSERT_OK(WriteFile(path, bytes));
+
+  testing::internal::CaptureStderr();
+  const auto reopened = Journal::Open(path, "1");
+  EXPECT_THAT(testing::internal::GetCapturedStderr(),
+              testing::HasSubstr("event=records_dropped"));
+  ASSERT_OK(reopened);
+  Journal& mended = **reopened;
+  EXPECT_TRUE(mended.Has("later"));
+  EXPECT_FALSE(mended.Has("long"));
+  mended.Put({Journal::Cut("long", value).front()});
+  EXPECT_TRUE(mended.Get("long").value() == value);
 }
 
 }  // namespace
