@@ -39,8 +39,7 @@ class HistoryPrinter {
     }
     const FactSummary& fact = cluster_.facts[number - 1];
     Line("", absl::StrCat(cluster_.name, ", fact ", number, ": ", fact.label));
-    for (size_t i = 0; i < history.rows.size(); ++i) {
-      const FactStatement& row = history.rows[i];
+    for (const FactStatement& row : history.rows) {
       std::string status = row.status;
       if (row.first_document == row.document) {
         absl::StrAppend(&status, ", first to say so",

@@ -123,7 +123,7 @@ template <typename Row>
 absl::Status AddBlocks(const std::vector<Row>& rows, uint32_t Row::* history,
                        const ProgressFn& progress, ClusterResult& result) {
   // Smaller blocks would spare a search more rows, and give it more filters.
-  constexpr size_t kBlockWords = 800;
+  constexpr size_t kBlockWords = 400;
   WordFilterBuilder filter;
   uint32_t count = 0;
   for (size_t i = 0; i < rows.size(); ++i) {
