@@ -236,7 +236,7 @@ def kinship_examples(results: Results) -> Iterator[Example]:
             yield from (yes_or_no(features, True, 1 / (len(akin) + 50)) for features in akin)
         most = 1 if trial.kind == TEMPLATES else STRANGERS_OVERLAP
         strangers = [features for features, own in links if not own and features[OVERLAP] < most]
-        yield from (yes_or_no(features, False, 1.5 / (len(strangers) + 30)) for features in strangers)
+        yield from (yes_or_no(features, False, 1 / (len(strangers) + 30)) for features in strangers)
 
 
 def descent_examples(results: Results) -> Iterator[Example]:

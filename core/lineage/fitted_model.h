@@ -7,9 +7,9 @@ namespace docdyn::lineage {
 
 // bench/parents.py prints these weights.
 inline constexpr LinkModel kFittedModel = {
-    .choice = {1.36, -1.26, 0.48, -4.04, -0.46, 2.37},
-    .kinship = {-4.13, 2.92, 3.96, 3.8, 0.38, -0.25, -3.52},
-    .descent = {0.29, 2.03, 0.15, 2.48, 0.19, 1.21, 0.11, 0.34, -2.16},
+    .choice = {1.44, -1.02, 0.08, -3.97, -0.48, 2.25},
+    .kinship = {-3.57, 2.51, 3.95, 3.94, 0.42, -0.26, -3.41},
+    .descent = {0.24, 2.44, 0.46, 2.13, 0.22, 1.0, 0.13, 0.28, -2.19},
     .copy_confidence = 0.9,
 };
 

@@ -197,7 +197,7 @@ uint64_t EstimateParentsBytes(size_t texts, size_t words) {
 }
 
 double EstimateParentsSeconds(size_t texts, size_t words) {
-  return 1e-6 * texts + 5e-8 * words;
+  return 4e-6 * texts + 7e-8 * words;
 }
 
 }  // namespace docdyn

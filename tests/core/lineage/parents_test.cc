@@ -26,8 +26,8 @@ using testing::ElementsAre;
 Parents ParentsOf(const std::vector<Words>& texts, const Hours& hours = {}) {
   std::vector<uint32_t> given(texts.size());
   std::iota(given.begin(), given.end(), 0);
-  std::ranges::stable_sort(
-      given, {}, [&](uint32_t i) -> const Words& { return texts[i]; });
+  std::ranges::sort(
+      given, {}, [&](uint32_t i) { return std::pair(TokenSpan(texts[i]), i); });
   TokenCorpus corpus;
   std::vector<Appearance> appearances;
   for (const uint32_t i : given) {
