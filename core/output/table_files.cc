@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
 #include "absl/types/span.h"
 #include "core/base/status_macros.h"
@@ -31,6 +32,7 @@ class TableFiles : public ResultSink {
                    absl::Span<const NamedMatrix> /*matrices*/,
                    const OriginalFn& original) override {
     for (auto& [table, file] : files_) {
+      if (table->size(result) > 0) filled_.insert(table);
       RETURN_IF_ERROR(ShowRows(*table, info_, result, original,
                                std::bind_front(&TsvFile::Add, &file)));
     }
@@ -46,7 +48,10 @@ class TableFiles : public ResultSink {
   }
 
   absl::Status Finish(const StudyResult& study) override {
-    for (auto& [table, file] : files_) RETURN_IF_ERROR(file.Flush());
+    for (auto& [table, file] : files_) {
+      if (table->omit_if_empty && !filled_.contains(table)) continue;
+      RETURN_IF_ERROR(file.Flush());
+    }
     for (const StudyTable& table : StudyTables()) {
       if (!table.wanted(info_.options) ||
           (table.omit_if_empty && table.size(study) == 0))
@@ -67,6 +72,7 @@ class TableFiles : public ResultSink {
   const Path folder_;
   const StudyInfo info_;
   std::vector<std::pair<const ClusterTable*, TsvFile>> files_;
+  absl::flat_hash_set<const ClusterTable*> filled_;  // Those with any row.
   bool has_trees_ = false;
 };
 
