@@ -15,33 +15,41 @@ a warehouse|a grain warehouse|two grain warehouses
 somewhere in the harbour area|in the north harbour
 early on Monday morning,|on Monday,
 witnesses said.|police said.|the port authority said.
-There were no immediate reports of injuries.|Two were hurt.|Seven were hurt.
-Several fire crews|About 40 firefighters|About 120 firefighters
-were on their way to|were at|are leaving
-the scene.|the scene, with two fireboats.
+Nobody was hurt.|Two people were hurt.|Five people were hurt.|Seven people were hurt.
+About 40 firefighters|About 80 firefighters|About 120 firefighters
+were sent to|were at
+the scene.|the scene, with a fireboat.
 Smoke could be seen from the city centre.|Smoke covered the city.|The air has cleared.
 |The coast road was closed.|The coast road is open again.
 It was not known what caused the fire.|A bang was heard.|A conveyor belt is suspected.
 The port handles|The port, now closed, handles|The port, reopening Wednesday, handles
-much of|a third of|35 percent of
+much of|most of
 the grain that the region exports.|the region's grain.
+The building held
+3,000 tonnes|5,500 tonnes|9,000 tonnes
+of wheat and barley, which was due to be shipped this week.
 """
+# The phrases that follow the events, which an outlet may be slow to learn of.
+FIGURES = (6, 7, 17)
 OUTLETS = ("wire", "herald", "radio")
 VERSIONS = 26
 
 
 def main() -> None:
     phrases = [line.split("|") for line in PHRASES.strip().splitlines()]
-    chance = random.Random(3)
+    chance = random.Random(4)
     time = datetime.datetime(2024, 3, 4, 7, 10, tzinfo=datetime.UTC)
     latest = {outlet: [0] * len(phrases) for outlet in OUTLETS}
     for number in range(VERSIONS):
         outlet = chance.choice(OUTLETS)
         source = chance.choice(OUTLETS) if chance.random() < 0.5 else outlet
         stages = list(max(latest[source], latest[outlet], key=sum))
-        for _ in range(chance.randint(1, 2) if number else 0):
-            changing = [i for i, p in enumerate(phrases) if stages[i] + 1 < len(p)]
-            stages[chance.choice(changing)] += 1
+        for i, phrase in enumerate(phrases):
+            if i in FIGURES and chance.random() < 0.7:
+                stages[i] = min((number + i % 4) // 7, len(phrase) - 1)
+        changing = [i for i, p in enumerate(phrases) if stages[i] + 1 < len(p)]
+        if number > 0 and (free := [i for i in changing if i not in FIGURES]):
+            stages[chance.choice(free)] += 1
         latest[outlet] = stages
         wordings = (p[stage] for p, stage in zip(phrases, stages, strict=True))
         document = {
