@@ -28,6 +28,7 @@ constexpr int kMargin = 12;
 constexpr int kLegendHeight = 40;
 constexpr int kScaleHeight = 40;
 constexpr int kTightRowHeight = 14;
+constexpr int kRowHeightWithSupport = 20;
 constexpr int kRoomyRowHeight = 32;
 constexpr int kUsualHeight = 460;
 
@@ -129,8 +130,10 @@ class TreeDrawing {
         labels_(labels),
         colors_(colors),
         places_(PlaceRows(tree, documents)),
-        row_height_(std::clamp<int>(kUsualHeight / documents.size(),
-                                    kTightRowHeight, kRoomyRowHeight)),
+        row_height_(std::clamp<int>(
+            kUsualHeight / documents.size(),
+            tree.support.empty() ? kTightRowHeight : kRowHeightWithSupport,
+            kRoomyRowHeight)),
         top_(kScaleHeight + (colors.first_label.empty() ? 0 : kLegendHeight)),
         bottom_(top_ + row_height_ * static_cast<int>(documents.size())) {
     for (size_t node = 0; node < places_.size(); ++node) {

@@ -3,7 +3,9 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <optional>
 #include <string>
@@ -44,13 +46,20 @@ constexpr size_t kReserveBytes = 1'500'000;
 constexpr size_t kMostShownDocuments = 400;
 
 size_t OverviewBytes(const StudyInfo& info) {
-  constexpr size_t kAmpleRowBytes = 2000;
-  return std::min(kOverviewBytes, (info.cluster_count + 50) * kAmpleRowBytes);
+  constexpr size_t kAmpleRowBytes = 700;
+  constexpr size_t kSpareBytes = 500'000;
+  return std::min(kOverviewBytes,
+                  kSpareBytes + info.cluster_count * kAmpleRowBytes);
 }
 
 size_t DetailBytes(const StudyInfo& info) {
   return kDataBytes - OverviewBytes(info) - kReserveBytes -
          kStudyTableBytes * StudyTables().size();
+}
+
+// Generously, without texts.
+size_t FigureBytesPerDocument(const StudyInfo& info) {
+  return 600 + 100 * info.options.methods.size();
 }
 
 Json DescribeTable(const StudyTable& table, const StudyResult& study) {
@@ -109,6 +118,10 @@ Report::Report(File file, StudyInfo info, Scope scope)
       reserve_bytes_left_(kReserveBytes),
       by_length_(info_.options.methods.size()) {}
 
+size_t Report::ClustersLeft() const {
+  return std::max(info_.cluster_count, clusters_) - clusters_ + 1;
+}
+
 DetailLimits Report::Limits(size_t room, size_t documents) const {
   if (scope_ == Scope::kFull) {
     return {.documents = kUnlimited,
@@ -117,14 +130,12 @@ DetailLimits Report::Limits(size_t room, size_t documents) const {
   }
   // Every cluster's order and figures come before any cluster's texts, as long
   // as that leaves the texts half of the page.
-  const size_t bytes_per_document = 600 + 100 * info_.options.methods.size();
-  const size_t clusters_left =
-      std::max(info_.cluster_count, clusters_) - clusters_ + 1;
+  const size_t clusters_left = ClustersLeft();
   const size_t documents_left =
       std::max(info_.document_count, documents_) - documents_ + documents;
   const size_t figures = std::min(
       DetailBytes(info_) / 2,
-      bytes_per_document *
+      FigureBytesPerDocument(info_) *
           std::min(documents_left, 2 * kMostShownDocuments * clusters_left));
   const size_t spare = room - std::min(room, figures);
   // One cluster may take several times its share, since most need less.
@@ -134,6 +145,14 @@ DetailLimits Report::Limits(size_t room, size_t documents) const {
   return {.documents = kMostShownDocuments,
           .heat_map_documents = kMostShownDocuments / 2,
           .text_bytes = std::min(spare, share)};
+}
+
+bool Report::IsWorthItsRoom(size_t documents, size_t room) const {
+  if (!info_.options.find_clusters || scope_ == Scope::kFull) return true;
+  const double mean = 1.0 * documents_ / clusters_;
+  const double needed = mean * FigureBytesPerDocument(info_) * ClustersLeft();
+  // The bar rises as the room runs short, so that it lasts to the end.
+  return needed <= room || documents >= mean * std::sqrt(needed / room);
 }
 
 absl::Status Report::Add(const ClusterResult& result,
@@ -151,7 +170,9 @@ absl::Status Report::Add(const ClusterResult& result,
   const bool large = result.size() > kMostShownDocuments;
   size_t& room = large && detail_bytes_left_ == 0 ? reserve_bytes_left_
                                                   : detail_bytes_left_;
-  if (result.failed() || room == 0) return absl::OkStatus();
+  if (result.failed() || room == 0 || !IsWorthItsRoom(result.size(), room)) {
+    return absl::OkStatus();
+  }
   const MatrixStream* distances =
       matrices.empty() ? nullptr : &matrices.front().stream;
   ASSIGN_OR_RETURN(const Json detail,

@@ -43,7 +43,11 @@ class Report : public ResultSink {
 
  private:
   Report(File file, StudyInfo info, Scope scope);
-  // For the cluster just counted, of so many documents, with `room` bytes left.
+  // These concern the cluster just counted, of so many documents, when `room`
+  // bytes are left. The names of found clusters mean nothing, so if not all can
+  // have figures, the larger ones do.
+  size_t ClustersLeft() const;
+  bool IsWorthItsRoom(size_t documents, size_t room) const;
   DetailLimits Limits(size_t room, size_t documents) const;
   absl::Status WriteData(absl::string_view id, const Json& data) const;
 

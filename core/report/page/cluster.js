@@ -35,9 +35,10 @@ function drawLead(cluster) {
   const children = items.filter((item) => item.parent);
   const sure = children.filter((item) => item.parent_confidence >= SURE).length;
   return html('p', {class: 'lead'},
-      'It starts with ', named(items[0]), ' and ends with ', named(items[items.length - 1]), '. ',
+      items[0].time || items[0].root ? 'It' : 'As far as the texts tell, it', ' starts with ',
+      named(items[0]), ' and ends with ', named(items[items.length - 1]), '. ',
       typeof direction === 'number' && (direction < 0.995 || cluster.dated < 2) &&
-          `That it does not run backwards is ${percent(direction)} sure. `,
+          `Its direction is ${percent(direction)} sure. `,
       children.length === 0 ? 'None is made from an earlier one.' : [
         `${whole(children.length)} of the ${whole(items.length)}`,
         items.length < cluster.documents && ' shown',

@@ -53,6 +53,10 @@ function readStudy() {
     const [taus, marks] = cells.slice(columns.length);
     return {...readRow(columns, cells), number, taus, marks};
   });
+  // The names of found clusters mean nothing, so the largest come first.
+  if (study.clusters.some(({label}) => label)) {
+    study.clusters.sort((a, b) => b.documents - a.documents);
+  }
   for (const table of Object.values(study.tables)) {
     table.rows = table.rows.map((cells) => readRow(table.columns, cells));
   }

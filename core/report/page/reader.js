@@ -31,7 +31,8 @@ function intervalText(cluster, item) {
 
 function drawProfile(cluster, item) {
   const interval = intervalText(cluster, item);
-  const bounds = [interval, placeRange(item) && `in places ${placeRange(item)}`].filter(Boolean);
+  const bounds = [interval,
+    placeRange(item) && `in places ${item.position_low} to ${item.position_high}`].filter(Boolean);
   const relation = item.relation || 'version';
   return [
     caption(joined([sourceOrId(item) && html('bdi', {}, sourceOrId(item)),

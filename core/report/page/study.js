@@ -1,14 +1,14 @@
 // The study: its clusters, who copies whom, and the methods.
 /* global address, chosenOf, link, menu, patternOf, searchBox, step, LEAVING_CLUSTER, titleOf */
-/* global allTextOf, caption, html, notice, panel, replace, count, dateText, decimal, percent */
-/* global span, whole, methodsPanel, PAGE_ROWS, drawTable, sortedRows */
+/* global allTextOf, caption, html, notice, panel, replace, count, dateText, decimal, span, whole */
+/* global methodsPanel, PAGE_ROWS, drawTable, sortedRows */
 /* exported corpusPanels, drawStudy, drawNavigation */
 
 const CLUSTER_KEYS = {sort: 'sort', page: 'page'};
 const CLUSTER_VIEWS = ['Stories', 'Method scores'];
 /** A title and a format for the columns of the study's tables that need them. */
 const COLUMN_FORMATS = {
-  share: ['Share of the copier’s documents', percent],
+  share: ['Share of the copier’s documents', (share) => `${Math.round(100 * share)}%`],
   median_hours: ['Median delay', (hours) => span(hours / 24)],
 };
 

@@ -105,6 +105,7 @@ function treePanel(study, cluster) {
       return {figure: withAttributes(figure, {'role': 'img', 'aria-label': 'Tree'}), legend: [
         'The Fitch–Margoliash tree: the path between two texts is about as long as their distance',
         deviation !== null && `, give or take ${deviation.toFixed(1)}%`, '. ',
+        !cluster.root && 'It has no root, so its left end means nothing. ',
         figure.querySelector('.support') &&
             'A number is the percentage of resamplings of the texts that have that branch.',
       ]};

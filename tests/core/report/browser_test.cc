@@ -117,6 +117,17 @@ TEST(BrowserTest, OpensWhereItsAddressSays) {
                  "test.html#cluster=b+%26+c&document=d3&with=d1&find=w102");
 }
 
+TEST(BrowserTest, ListsFoundClustersByLabelWithWhoCopiesWhom) {
+  std::vector results = {SampleResult("c1", 2), SampleResult("c2", 5)};
+  results[0].label = "ferry gale";
+  results[1].label = "harbour fire";
+  for (ClusterResult& result : results) {
+    result.documents[0].source = "radio";
+    result.documents[1].parent_confidence = 0.9;
+  }
+  ExpectScenario(results, "foundScenario");
+}
+
 TEST(BrowserTest, FitsAPhone) {
   ExpectScenario({SampleResult("a", 4), SampleResult("b & c", 20)},
                  "phoneScenario", "phone.html");

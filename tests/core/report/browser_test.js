@@ -1,7 +1,7 @@
 // Runs inside a report, for browser_test.cc. It leaves "passed", or what went wrong, as the body.
 /* global commonRuns, dateText, dateTicks, drawDiff, html, shellWord */
 /* exported run, studyScenario, clusterScenario, linkScenario, traceScenario, phoneScenario */
-/* exported markupScenario */
+/* exported foundScenario, markupScenario */
 
 const all = (selector) => [...document.querySelectorAll(selector)];
 const one = (selector) => document.querySelector(selector);
@@ -107,7 +107,7 @@ async function studyScenario() {
   expectEqual(texts('.views button'), ['Text']);
   openCluster('undated');
   expectText('.tree', 'first in the timeline');
-  expectText('.lead', 'That it does not run backwards is 60% sure');
+  expectText('.lead', 'Its direction is 60% sure');
   expectText('.candidates', 'd0 (50%), d4 (25%)');
   expectEqual(all('.rankings').length, 0);
   openCluster('unordered');
@@ -125,7 +125,7 @@ function checkStory() {
   expectText('.timeline', 'Times are in UTC+09:00');
   expectText('[data-index="2"]', 'about 20 Apr 2002, 09:00');
   click('[data-index="5"]');
-  expectText('.reader', 'it lies no earlier than 22 Apr 2002, 09:00, and in places 5–8.');
+  expectText('.reader', 'it lies no earlier than 22 Apr 2002, 09:00, and in places 5 to 8.');
   expectEqual(texts('.tree .support'), ['97']);
 }
 
@@ -242,6 +242,14 @@ async function clusterScenario() {
 function linkScenario() {
   expectEqual([texts('h1'), texts('.reader h2'), texts('.diff del')], [['b & c'], ['d3'], ['v1']]);
   expectEqual([one('.story input').value, texts('[role=option] b')], ['w102', ['d3']]);
+}
+
+function foundScenario() {
+  expectEqual(texts('.clusters tbody tr:first-child td'),
+      ['harbour fire', 'train', '5', '2', '18 Apr 2002', '4 days', 'd0', 'radio']);
+  expectEqual(texts('.copying tbody td').slice(0, 3), ['radio', 'wire', '2']);
+  click('.clusters td a', 'harbour fire');
+  expectEqual([texts('h1'), choices()], [['harbour fire'], {cluster: 'c2'}]);
 }
 
 function traceScenario() {

@@ -102,6 +102,23 @@ TEST(ReportTest, ManyClustersStaySmallAndLoadFewTexts) {
   EXPECT_NE(ReadFile(path)->find("data-cluster-1000"), std::string::npos);
 }
 
+TEST(ReportTest, OfManyFoundClustersTheLargerHaveFigures) {
+  constexpr size_t kClusters = 20'000;
+  const TempFolder folder;
+  const Path path = folder.path() / kReportFileName;
+  StudyInfo info = SampleInfo(kClusters);
+  info.options.find_clusters = true;
+  ASSERT_OK_AND_ASSIGN(Report report,
+                       Report::Create(path, info, Report::Scope::kStudy));
+  for (int i = 0; i < 100; ++i) {
+    ASSERT_OK(
+        report.Add(SampleResult("a", i == 90 ? 30 : 2), {}, SampleTexts()));
+  }
+  ASSERT_OK_AND_ASSIGN(const std::string page, ReadFile(path));
+  EXPECT_NE(page.find("data-cluster-90"), std::string::npos);
+  EXPECT_EQ(page.find("data-cluster-89"), std::string::npos);
+}
+
 TEST(ReportTest, HoldsEveryVersionOfALongText) {
   const TempFolder folder;
   const Path path = folder.path() / kReportFileName;
