@@ -39,7 +39,9 @@ std::vector<SourceCopying> CopyingTally::Rows() const {
     return std::pair(copy.source, copy.copier);
   };
   std::vector<Copy> copies = copies_;
-  std::ranges::stable_sort(copies, {}, pair_of);
+  std::ranges::sort(copies, {}, [](const Copy& copy) {
+    return std::tie(copy.source, copy.copier, copy.cluster);
+  });
   std::vector<SourceCopying> rows;
   for (auto copy = copies.begin(); copy != copies.end();) {
     const auto first = copy;
