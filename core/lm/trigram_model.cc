@@ -9,6 +9,7 @@
 
 #include "absl/types/span.h"
 #include "core/base/rounding.h"
+#include "core/base/stop.h"
 #include "core/lm/good_turing.h"
 #include "core/text/token_corpus.h"
 
@@ -122,9 +123,11 @@ TrigramModel::TrigramModel(TokenSpan text) {
   bigrams_.indices.reserve(positions);
   trigrams_.indices.reserve(positions);
   for (size_t i = 0; i < positions; ++i) {
+    StopIfRequested();
     trigrams_.Add(bigrams_.Add(text[i], text[i + 1]), text[i + 2]);
   }
   for (const Ngram& trigram : trigrams()) {
+    StopIfRequested();
     suffixes_.push_back(
         bigrams_.Find(bigrams()[trigram.context].word, trigram.word));
   }
@@ -170,6 +173,7 @@ void TrigramModel::EstimateBackoffWeights() {
 
   unseen.assign(bigrams().size(), {});
   for (size_t i = 0; i < trigrams().size(); ++i) {
+    StopIfRequested();
     const Ngram& trigram = trigrams()[i];
     const Token previous = bigrams()[trigram.context].word;
     unseen[trigram.context].Remove(

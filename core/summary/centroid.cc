@@ -14,6 +14,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/types/span.h"
 #include "core/base/rounding.h"
+#include "core/base/stop.h"
 #include "core/text/token_corpus.h"
 
 namespace docdyn {
@@ -157,6 +158,7 @@ std::vector<double> InverseDocumentFrequencies(
   std::vector<uint32_t> last_seen(vocabulary_size);  // Documents are from 1.
   std::vector<double> by_count(documents.size() + 1);
   for (uint32_t number = 1; number <= documents.size(); ++number) {
+    StopIfRequested();
     for (const TokenSpan sentence : documents[number - 1]) {
       for (const Token word : sentence) {
         counts[word] +=

@@ -20,6 +20,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/string_view.h"
 #include "absl/strings/strip.h"
+#include "core/base/stop.h"
 #include "core/text/icu_support.h"
 
 namespace docdyn {
@@ -172,6 +173,7 @@ absl::StatusOr<std::vector<absl::string_view>> SplitSentences(
   std::vector<absl::string_view> sentences;
   size_t start = 0;
   for (size_t begin = 0, end = 0; end < text.size(); begin = end) {
+    StopIfRequested();
     end = ubrk_next(breaks.getAlias());
     if (end < text.size()) {
       const absl::string_view piece = text.substr(begin, end - begin);

@@ -18,6 +18,7 @@
 #include "core/base/large_buffer.h"
 #include "core/base/message.h"
 #include "core/base/parallel.h"
+#include "core/base/stop.h"
 #include "core/text/plain_text.h"
 #include "core/text/string_pool.h"
 #include "core/text/word_rule.h"
@@ -92,6 +93,7 @@ class Shard {
     texts_.reserve(texts.size());
     Token* next = tokens_.data();
     for (const absl::string_view text : texts) {
+      StopIfRequested();
       Token* const first = next;
       const size_t phrases_before = phrases_.size();
       may_change_ = false;
@@ -114,9 +116,11 @@ class Shard {
   void MoveInto(StringPool& pool) {
     std::vector<Token> renumbered(pool_.size());
     for (uint32_t id = 0; id < pool_.size(); ++id) {
+      StopIfRequested();
       renumbered[id] = pool.Intern(pool_[id]);
     }
     for (const absl::Span<Token> text : texts_) {
+      StopIfRequested();
       for (Token& token : text) token = renumbered[token];
     }
   }
@@ -163,6 +167,7 @@ class Shard {
       may_change_ |= phrase.may_change;
       return std::ranges::copy(phrase.words, next).out;
     }
+    StopIfRequested();
     Token* const first = next;
     SplitWords(piece, tokenizer_, [&](absl::string_view word) {
       *next++ = word.data() == piece.data() && word.size() == piece.size()
@@ -230,6 +235,7 @@ TokenizedTexts Canonicalize(absl::Span<const absl::Span<Token>> texts,
     if (texts[a].size() != texts[b].size()) {
       return texts[a].size() < texts[b].size();
     }
+    StopIfRequested();
     const auto [in_a, in_b] = std::ranges::mismatch(texts[a], texts[b]);
     return in_a == texts[a].end() ? a < b : pool[*in_a] < pool[*in_b];
   });
@@ -244,6 +250,7 @@ TokenizedTexts Canonicalize(absl::Span<const absl::Span<Token>> texts,
   Token word_count = 0;
   Token* next = tokens.data();
   for (const uint32_t index : result.source_index) {
+    StopIfRequested();
     // Without a branch, since which word is new cannot be predicted.
     for (const uint32_t id : texts[index]) {
       const Token known = renumbered[id];
