@@ -22,8 +22,8 @@ Given = Callable[[Cluster], tuple[bool, set[int]]]
 
 HEADER = Path(__file__).parent.parent / "core/ordering/weights.h"
 WEIGHT = re.compile(r"(double (\w+) = )([-\d.e]+);")
-SIGNS = 6  # The first weights of DirectionWeights are those of DirectionSigns.
-MISS_SHARE = 0.1
+SIGNS = 5  # The first weights of DirectionWeights are those of DirectionSigns.
+WANTED_SHARE = 0.9
 
 
 def root_alone(_: Cluster) -> tuple[bool, set[int]]:
@@ -54,15 +54,26 @@ class Outcome:
         found, true = (np.sign(x[:, None] - x) for x in (self.rows[:, 0], self.times))
         return float((found * true).sum() / max(1, np.sqrt(abs(found).sum() * abs(true).sum())))
 
-    def misses(self) -> Array:
-        """How far each true position lies outside its interval."""
+    def held(self) -> Array:
+        """Whether each true position lies in its interval."""
         first, last = (np.searchsorted(self.all_times, self.times, side) for side in ("left", "right"))
-        return np.asarray(np.maximum(0, np.maximum(first + 1 - self.rows[:, 2], self.rows[:, 1] - last)))
+        return np.asarray((first < self.rows[:, 2]) & (self.rows[:, 1] <= last), float)
 
-    def interval_score(self) -> float:
-        """Greatest for intervals that miss as often as they are meant to, and no wider than they need be."""
-        widths = self.rows[:, 2] - self.rows[:, 1]
-        return float(-(widths + 2 / MISS_SHARE * self.misses()).mean() / len(self.all_times))
+    def widths(self) -> Array:
+        return np.asarray((self.rows[:, 2] - self.rows[:, 1]) / len(self.all_times))
+
+
+def mean_tau(kind: list[Outcome]) -> float:
+    return float(np.mean([o.tau() for o in kind]))
+
+
+def share_held(kind: list[Outcome]) -> float:
+    return float(np.concatenate([o.held() for o in kind]).mean())
+
+
+def interval_score(kind: list[Outcome]) -> float:
+    """Greatest for the narrowest intervals that hold as often as they are meant to."""
+    return -float(np.concatenate([o.widths() for o in kind]).mean()) - 1.5 * max(0, WANTED_SHARE - share_held(kind))
 
 
 class Trials:
@@ -96,8 +107,8 @@ class Trials:
         self.send(*weights)
         return [[self.outcome(cluster, given) for cluster in clusters] for clusters in self.kinds.values()]
 
-    def score(self, weights: Array, given: Given, measure: Callable[[Outcome], float]) -> Array:
-        return np.array([np.mean([measure(o) for o in kind]) for kind in self.run(weights, given)])
+    def score(self, weights: Array, given: Given, measure: Callable[[list[Outcome]], float]) -> Array:
+        return np.array([measure(kind) for kind in self.run(weights, given)])
 
 
 def fit_by_sampling(score: Callable[[Array], Array], start: Array, free: slice, samples: int) -> tuple[Array, Array]:
@@ -143,11 +154,11 @@ def refit(trials: Trials, header: str, samples: int) -> Array:
     print("| Left out |", " | ".join(trials.kinds), "| Mean |")
 
     def taus(tried: Array) -> Array:
-        return trials.score(tried, root_alone, Outcome.tau) + trials.score(tried, a_fifth, Outcome.tau)
+        return trials.score(tried, root_alone, mean_tau) + trials.score(tried, a_fifth, mean_tau)
 
     weights, left_out = fit_by_sampling(taus, weights, weights_of("OrderWeights", header), samples)
     for title, given in ("Tau from the root", root_alone), ("Tau with a fifth of the dates", a_fifth):
-        show(title, [trials.score(tried, given, Outcome.tau)[kind] for kind, tried in enumerate(left_out)])
+        show(title, [trials.score(tried, given, mean_tau)[kind] for kind, tried in enumerate(left_out)])
 
     first = weights_of("DirectionWeights", header).start
     kinds = trials.run(weights, nothing)
@@ -155,17 +166,17 @@ def refit(trials: Trials, header: str, samples: int) -> Array:
     for kind in range(len(kinds)):
         weights[first : first + SIGNS] = fit_logistic(kinds[:kind] + kinds[kind + 1 :])
         unseen.append(trials.run(weights, nothing)[kind])
-    show("Tau with no root", [float(np.mean([o.tau() for o in kind])) for kind in unseen])
+    show("Tau with no root", [mean_tau(kind) for kind in unseen])
     sure = [o.tau() > 0 for kind in unseen for o in kind if o.confidence >= 0.9]
     print(f"{len(sure)} of {len(trials.clusters)} directions are sure, and {sum(sure)} of those are right")
     weights[first : first + SIGNS] = fit_logistic(kinds)
 
     def interval_scores(tried: Array) -> Array:
-        return trials.score(tried, root_alone, Outcome.interval_score)
+        return trials.score(tried, root_alone, interval_score)
 
     weights, left_out = fit_by_sampling(interval_scores, weights, weights_of("IntervalWeights", header), samples)
     unseen = [trials.run(tried, root_alone)[kind] for kind, tried in enumerate(left_out)]
-    show("Positions held", [float(np.mean(np.concatenate([o.misses() for o in kind]) == 0)) for kind in unseen])
+    show("Positions held", [share_held(kind) for kind in unseen])
     return weights
 
 

@@ -15,12 +15,12 @@ constexpr float kFaintSimilarity = 0.01;
 constexpr float kLeastNoise = 0.01;
 
 // What one nat of closeness in figures is worth, in units of the words' noise.
-constexpr float kFigureWeight = 0.4;
+constexpr float kFigureWeight = 0.35;
 
 // A text that resembles all others is not thereby near each of them, but texts
 // at the ends of an order do resemble fewer. So only this share of a text's
 // general likeness is taken out.
-constexpr double kGeneralLikenessRemoved = 0.5;
+constexpr double kGeneralLikenessRemoved = 0.35;
 
 // Adds the products of one feature's weights to the lower triangle. `dense` is
 // all zeros, before and after.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <functional>
 #include <limits>
 #include <optional>
@@ -64,15 +65,19 @@ double Ramp(double value, double zero, double one) {
   return std::clamp((value - zero) / (one - zero), 0.0, 1.0);
 }
 
-// 1 if the mean depth in a tree of `size` nodes is about that of a tree whose
-// nodes each chose any earlier one, and 0 from a third of the way to a chain's.
-double Bushiness(double mean_depth, size_t size) {
+// From 0 to 1, as a tree of `size` nodes is shallow. Its mean depth is measured
+// from 0, as when each node chose any earlier one, to 1 for a chain.
+double Bushiness(double mean_depth, size_t size, double likeness) {
   double at_random = 0;
   for (size_t i = 1; i < size; ++i) at_random += 1.0 / i;
   const double chain = size / 2.0;
   const double depth =
       (mean_depth - at_random) / std::max(0.5, chain - at_random);
-  return Ramp(depth, 0.35, 0.1);
+  // Among close revisions most side branches are edits that were soon undone,
+  // so there only the shallowest trees count.
+  const double revised = Ramp(likeness, 0.8, 0.9);
+  return Ramp(depth, std::lerp(0.35, 0.12, revised),
+              std::lerp(0.1, 0.02, revised));
 }
 
 }  // namespace
@@ -124,7 +129,7 @@ Descent TraceDescent(absl::Span<const TokenSpan> texts,
   if (reached > 2) {
     descent.branching =
         Ramp(typical, kMostLikenessOfReports, kLeastLikenessOfCopies) *
-        Bushiness(depth_sum / (reached - 1), reached);
+        Bushiness(depth_sum / (reached - 1), reached, typical);
   }
   return descent;
 }

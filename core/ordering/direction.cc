@@ -108,8 +108,8 @@ DirectionSigns ReadDirectionSigns(const Evidence& evidence, double likeness,
           .rising_figures = exactness * RisingFigures(evidence.series, order),
           .later_dates = Correlation(written.date, order),
           .later_years = Correlation(written.year, order),
-          .next_months = exactness * Turning(written.months, 12, order),
-          .next_weekdays = exactness * Turning(written.weekdays, 7, order)};
+          .next_names = exactness * (Turning(written.months, 12, order) +
+                                     Turning(written.weekdays, 7, order))};
 }
 
 double LogOddsOfForwards(const DirectionSigns& signs,
@@ -118,8 +118,7 @@ double LogOddsOfForwards(const DirectionSigns& signs,
          weights.rising_figures * signs.rising_figures +
          weights.later_dates * signs.later_dates +
          weights.later_years * signs.later_years +
-         weights.next_months * signs.next_months +
-         weights.next_weekdays * signs.next_weekdays;
+         weights.next_names * signs.next_names;
 }
 
 }  // namespace docdyn

@@ -15,8 +15,8 @@ struct DirectionSigns {
   double rising_figures = 0;
   double later_dates = 0;  // Among those that are written in the texts.
   double later_years = 0;
-  double next_months = 0;  // One text names March, and the next April.
-  double next_weekdays = 0;
+  double next_names =
+      0;  // One text names March or Monday, the next April or Tuesday.
 };
 
 // `likeness` is the texts' TypicalLikeness.

@@ -173,8 +173,11 @@ class PairwiseSequencer : public Sequencer {
         votes[text] += lateness * affinity_[anchor][text];
       }
     }
+    // A lone root has had its say in the pulls.
     const double vote_weight =
-        weights.anchor_votes / (1 + anchors / kAnchorsHalvingVote);
+        anchors < 2
+            ? 0
+            : weights.anchor_votes / (1 + anchors / kAnchorsHalvingVote);
     // The random walk is cruder, and helps only where the order is loose.
     const double looseness = MedianSpread(places) / size_;
     const double walk_weight =

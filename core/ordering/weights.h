@@ -10,36 +10,35 @@ namespace docdyn {
 struct OrderWeights {
   // The pulls towards the end: on a text that is unlike the root, lacks its
   // words, has pairs of words that it lacks, or has figures far from its.
-  double unlike_root = 0.1;
-  double lost_words = 0.12;
-  double new_pairs = 0.12;
-  double moved_figures = 0.08;
+  double unlike_root = 0.097;
+  double lost_words = 0.14;
+  double new_pairs = 0.091;
+  double moved_figures = 0.043;
   // The pulls on a text that mentions late dates, and late years.
-  double written_date = 1.2;
-  double written_year = 0.1;
+  double written_date = 1.3;
+  double written_year = 0.091;
 
   // The hints, in spreads: for resembling the late anchors more than the early
   // ones, and for a late place in the random walk.
-  double anchor_votes = 0.25;
-  double random_walk = 3;
+  double anchor_votes = 0.32;
+  double random_walk = 2.8;
 
   // Where copies branch, what share of the way one moves to the place that its
   // difference from the root suggests, and how far for each deviation of its
   // length.
-  double branch_difference = 0.6;
-  double branch_length = 0.3;
+  double branch_difference = 0.61;
+  double branch_length = 0.36;
 
   friend bool operator==(const OrderWeights&, const OrderWeights&) = default;
 };
 
 // The log odds that an order runs forwards, for each unit of a sign of that.
 struct DirectionWeights {
-  double growth = 4;
-  double rising_figures = 1.5;
-  double later_dates = 2.4;
-  double later_years = 1;
-  double next_months = 3.3;
-  double next_weekdays = 3.3;
+  double growth = 3.7;
+  double rising_figures = 1.1;
+  double later_dates = 2.9;
+  double later_years = 1.1;
+  double next_names = 2.8;
   double named_root = 3.5;
   double known_dates = 1;
 };
@@ -48,10 +47,10 @@ struct DirectionWeights {
 struct IntervalWeights {
   // Times the text's own spread, times the cluster's median spread, times the
   // number of copies that branch, and in any case.
-  double own_spread = 0.7;
-  double median_spread = 0.7;
-  double branching = 0.1;
-  double least_reach = 0.3;
+  double own_spread = 0.47;
+  double median_spread = 0.49;
+  double branching = 0.19;
+  double least_reach = 0.15;
 };
 
 struct Weights {
