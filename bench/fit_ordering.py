@@ -73,7 +73,7 @@ def share_held(kind: list[Outcome]) -> float:
 
 def interval_score(kind: list[Outcome]) -> float:
     """Greatest for the narrowest intervals that hold as often as they are meant to."""
-    return -float(np.concatenate([o.widths() for o in kind]).mean()) - 1.5 * max(0, WANTED_SHARE - share_held(kind))
+    return -float(np.concatenate([o.widths() for o in kind]).mean()) - 2.5 * max(0, WANTED_SHARE - share_held(kind))
 
 
 class Trials:

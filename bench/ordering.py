@@ -14,7 +14,7 @@ import resource
 import subprocess
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -49,14 +49,14 @@ def read_corpus(path: Path) -> list[Cluster]:
     return [sorted(cluster, key=lambda d: seconds(d.time)) for cluster in clusters.values()]
 
 
-def run(program: Path, clusters: Iterable[Cluster], methods: str, table: str = "timeline") -> list[Row]:
+def run(program: Path, clusters: Iterable[Cluster], methods: str, table: str = "timeline", root: bool = True) -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
         source, out = Path(folder, "input.jsonl"), Path(folder, "out")
         with source.open("w", encoding="utf-8") as lines:
             for cluster in clusters:
                 for index, document in enumerate(cluster):
                     fields = {key: value for key, value in vars(document).items() if value is not None}
-                    print(json.dumps({**fields, "root": index == 0}), file=lines)
+                    print(json.dumps({**fields, "root": root and index == 0}), file=lines)
         done = subprocess.run(
             [program, "run", source, "--out", out, "--methods", methods],
             capture_output=True,
@@ -96,26 +96,49 @@ def measure_methods(program: Path, clusters: list[Cluster], methods: str) -> Row
     return {f"`{method}`": f"{fmean(tau(c[1:], rows, 'rank') for c in clusters):.2f}" for method, rows in ranks.items()}
 
 
+def span_of(row: Row) -> tuple[float, float]:
+    """The first and last second of a row's interval, either of which may be open."""
+
+    def start(time: str) -> float:
+        return seconds(time + {4: "-01-01", 7: "-01"}.get(len(time), ""))
+
+    days = {4: 366, 7: 31, 10: 1}.get(len(row["latest"]), 0)
+    return (
+        start(row["earliest"]) if row["earliest"] else -math.inf,
+        start(row["latest"]) + max(0, 86400 * days - 1) if row["latest"] else math.inf,
+    )
+
+
+def measure_times(program: Path, clusters: list[Cluster], given: list[Cluster], root: bool) -> tuple[float, ...]:
+    """Of the texts that `given` leaves undated: mean tau, the share that their intervals hold, and the median width."""
+    rows = lookup(run(program, given, "walk", root=root), clusters)
+    taus, held, widths = [], [], []
+    for cluster, shown in zip(clusters, given, strict=True):
+        hidden = [d for d, s in zip(cluster, shown, strict=True) if s.time is None]
+        taus.append(tau(hidden, rows, "position"))
+        for document in (d for d in hidden if rows[d]["estimated_time"]):
+            low, high = span_of(rows[document])
+            held.append(low <= seconds(document.time) <= high)
+            widths.append((high - low) / max(1, seconds(cluster[-1].time) - seconds(cluster[0].time)))
+    return fmean(taus), fmean(held or [0]), median(widths or [0])
+
+
 def measure_timeline(program: Path, clusters: list[Cluster], draws: int) -> Row:
-    taus, covered, errors, widths = [], [], [], []
-    for seed in range(draws):
-        given = [keep_dates(cluster, DATED_SHARE, seed) for cluster in clusters]
-        rows = lookup(run(program, given, "walk"), clusters)
-        for cluster, shown in zip(clusters, given, strict=True):
-            hidden = [d for d, s in zip(cluster, shown, strict=True) if s.time is None]
-            taus.append(tau(hidden, rows, "position"))
-            span = seconds(cluster[-1].time) - seconds(cluster[0].time)
-            for document in (d for d in hidden if rows[d]["earliest"]):
-                low, guess, high = (seconds(rows[document][c]) for c in ("earliest", "estimated_time", "latest"))
-                truth = seconds(document.time)
-                covered.append(low <= truth <= high)
-                errors.append(abs(guess - truth) / span)
-                widths.append((high - low) / span)
+    def keep(kept: Callable[[int, int], bool]) -> list[Cluster]:
+        return [[d if kept(i, len(c)) else replace(d, time=None) for i, d in enumerate(c)] for c in clusters]
+
+    fifths = ([keep_dates(cluster, DATED_SHARE, seed) for cluster in clusters] for seed in range(draws))
+    order, held, width = map(fmean, zip(*(measure_times(program, clusters, f, True) for f in fifths), strict=True))
+    early = measure_times(program, clusters, keep(lambda i, n: i < n // 2), False)
+    late = measure_times(program, clusters, keep(lambda i, n: i >= n // 2), False)
+    first = measure_times(program, clusters, keep(lambda i, n: i < max(2, n // 5)), True)
     return {
-        "Mean tau of the undated": f"{fmean(taus):.2f}",
-        "Median error of `estimated_time`, of the span": f"{median(errors):.0%}",
-        "Median width of the interval, of the span": f"{median(widths):.0%}",
-        "Intervals that hold the true time": f"{fmean(covered):.0%}",
+        "Tau, a fifth dated": f"{order:.2f}",
+        "Width": f"{width:.0%}",
+        "Held": f"{held:.0%}",
+        "Early half dated": f"{early[1]:.0%}",
+        "Late half": f"{late[1]:.0%}",
+        "First fifth": f"{first[1]:.0%}",
     }
 
 
@@ -127,63 +150,38 @@ def misdate(cluster: Cluster, draw: random.Random) -> tuple[Cluster, Document]:
 
 
 def measure_flags(program: Path, clusters: list[Cluster], draws: int) -> Row:
-    rows = lookup(run(program, clusters, "distance"), clusters)
+    rows = lookup(run(program, clusters, "walk"), clusters)
     hits = []
     draw = random.Random(0)
     for _ in range(draws):
         given, moved = zip(*(misdate(cluster, draw) for cluster in clusters), strict=True)
         flagged = lookup(run(program, given, "walk"), clusters)
         hits += [flagged[d]["date_contradicted"] == "1" for d in moved]
-    steps = [pair for cluster in clusters for pair in itertools.pairwise(cluster)]
     return {
         "Right dates flagged": f"{fmean(r['date_contradicted'] == '1' for r in rows.values()):.1%}",
         "Wrong dates flagged": f"{fmean(hits):.0%}",
-        "Flagged as fragments": f"{fmean(r['fragment'] == '1' for r in rows.values()):.0%}",
-        "Has a parent": f"{fmean(bool(rows[d]['parent']) for _, d in steps):.0%}",
-        "Parent is the document before": f"{fmean(rows[d]['parent'] == before.id for before, d in steps):.0%}",
     }
 
 
-def make_copies(name: str, size: int, edits: int, reach: int) -> tuple[Cluster, dict[Document, str]]:
-    """Texts of about 300 words, each made from one of the `reach` before it, and the id of that source."""
-    draw = random.Random(name)
+def make_chain(size: int) -> Cluster:
+    """Texts of 300 words, each made from the one before by six edits."""
+    draw = random.Random(0)
 
     def word() -> str:  # By Zipf's law.
         return f"w{int(20_000 ** draw.random())}"
 
+    words = [word() for _ in range(300)]
     cluster: Cluster = []
-    sources = {}
     for index in range(size):
-        source = draw.choice(cluster[-reach:]) if cluster else None
-        words = source.text.split() if source else [word() for _ in range(300)]
-        for _ in range(edits):
-            at = draw.randrange(len(words))
-            removed, added = draw.choice([(1, 1), (1, 1), (0, 1), (1, 0)] if len(words) > 250 else [(0, 1)])
-            words[at : at + removed] = [word() for _ in range(added)]
+        for _ in range(6):
+            words[draw.randrange(len(words))] = word()
         time = datetime(2000, 1, 1, tzinfo=UTC) + timedelta(hours=index)
-        cluster.append(Document(name, str(index), time.isoformat(), " ".join(words)))
-        if source:
-            sources[cluster[-1]] = source.id
-    return cluster, sources
-
-
-def measure_branching(program: Path, edits: int) -> Row:
-    families = [make_copies(f"family{i}", 50, edits, reach=50) for i in range(20)]
-    clusters = [cluster for cluster, _ in families]
-    found = {}
-    for label, share in (
-        ("All dated", 1),
-        ("A fifth dated", DATED_SHARE),
-        ("Only the root", 0),
-    ):
-        rows = lookup(run(program, (keep_dates(c, share) for c in clusters), "distance"), clusters)
-        right = [rows[d]["parent"] == source for _, sources in families for d, source in sources.items()]
-        found[label] = f"{fmean(right):.0%}"
-    return found
+        cluster.append(Document("chain", str(index), time.isoformat(), " ".join(words)))
+    return cluster
 
 
 def measure_chain(program: Path, size: int) -> Row:
-    cluster, _ = make_copies("chain", size, edits=6, reach=1)
+    cluster = make_chain(size)
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     rows = run(program, [keep_dates(cluster, DATED_SHARE)], "walk")
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -193,10 +191,11 @@ def measure_chain(program: Path, size: int) -> Row:
     }
 
 
-def print_table(title: str, columns: dict[str, Row]) -> None:
-    print(f"| {title} | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
-    for label in next(iter(columns.values())):
-        print(f"| {label} | {' | '.join(column[label] for column in columns.values())} |")
+def print_table(title: str, rows: dict[str, Row]) -> None:
+    labels = next(iter(rows.values()))
+    print(f"| {title} | {' | '.join(labels)} |\n|---|{'--:|' * len(labels)}")
+    for name, row in rows.items():
+        print(f"| {name} | {' | '.join(row.values())} |")
     print(flush=True)
 
 
@@ -204,18 +203,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--docdyn", type=Path, default=Path("build/bin/docdyn"))
-    parser.add_argument("--methods", default="all")
+    parser.add_argument("--methods", default="walk,tree,oov,3gram")
     parser.add_argument(
         "--draws",
         type=int,
-        default=20,
+        default=3,
         help="how often to draw the hidden and the wrong dates",
     )
     parser.add_argument(
         "--chains",
         type=int,
         nargs="+",
-        default=[10_000, 50_000],
+        default=[10_000, 100_000],
         help="sizes of cluster to time",
     )
     args = parser.parse_args()
@@ -228,16 +227,12 @@ def main() -> None:
         {name: measure_methods(program, c, args.methods) for name, c in corpora.items()},
     )
     print_table(
-        "A fifth dated",
+        "Some dated",
         {name: measure_timeline(program, c, args.draws) for name, c in corpora.items()},
     )
     print_table(
         "All dated",
         {name: measure_flags(program, c, args.draws) for name, c in corpora.items()},
-    )
-    print_table(
-        "True parent found",
-        {f"{edits} edits": measure_branching(program, edits) for edits in (3, 30, 90)},
     )
     print_table(
         "One chain",

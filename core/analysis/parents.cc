@@ -2,7 +2,10 @@
 
 #include "core/lineage/parents.h"
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +20,32 @@ StageCost ParentsCost(const ClusterSize& size,
                       const AnalysisOptions& /*options*/) {
   return {EstimateParentsSeconds(size.documents, size.typical_words()),
           EstimateParentsBytes(size.documents, size.most_words())};
+}
+
+// No document is older than a sure parent. Parents come first in the timeline,
+// so a bound passes down a line of undated ones.
+void BoundEstimatesByParents(ClusterResult& result) {
+  constexpr double kSureParent = 0.9;
+  for (const uint32_t index : result.TimelineOrder()) {
+    const DocumentResult& child = result.documents[index];
+    const auto estimate = std::ranges::lower_bound(
+        result.estimates, index, {}, &DocumentResult::Estimate::document);
+    if (estimate == result.estimates.end() || estimate->document != index ||
+        !child.parent || child.parent_confidence < kSureParent) {
+      continue;
+    }
+    const DocumentResult& parent = result.documents[*child.parent];
+    const std::optional<Timestamp>& bound =
+        parent.time ? parent.time : result.EstimateOf(parent).earliest;
+    if (!bound || !bound->is_plain() || parent.date_contradicted) continue;
+    if (!estimate->earliest || estimate->earliest->start < bound->start) {
+      estimate->earliest = bound;
+    }
+    if (estimate->time->end() <= bound->start) estimate->time = bound;
+    if (estimate->latest && estimate->latest->end() <= bound->start) {
+      estimate->latest = bound;
+    }
+  }
 }
 
 absl::Status LinkParents(StageContext& cluster, const ProgressFn& progress) {
@@ -37,6 +66,7 @@ absl::Status LinkParents(StageContext& cluster, const ProgressFn& progress) {
     document.parent_confidence = parents[i]->confidence;
     document.relation = std::string(RelationName(parents[i]->relation));
   }
+  BoundEstimatesByParents(result);
   return absl::OkStatus();
 }
 

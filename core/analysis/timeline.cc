@@ -15,7 +15,7 @@
 #include "core/base/status_macros.h"
 #include "core/document/placeholders.h"
 #include "core/ordering/chronology.h"
-#include "core/ordering/lineage.h"
+#include "core/ordering/fragments.h"
 
 namespace docdyn {
 namespace {

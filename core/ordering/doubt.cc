@@ -34,11 +34,13 @@ double Segregation(const SparseRows& nearest,
 
 }  // namespace
 
-std::vector<double> Reaches(const Arrangement& arrangement,
+std::vector<double> Reaches(const Arrangement& arrangement, double likeness,
                             const IntervalWeights& weights) {
   const std::vector<Place>& places = arrangement.places;
+  // The less alike texts are, the more their order errs in ways that the
+  // samples do not show.
   const double common =
-      weights.median_spread * MedianSpread(places) +
+      weights.median_spread * (1 - likeness) * MedianSpread(places) +
       weights.branching * arrangement.branching * places.size() +
       weights.least_reach;
   std::vector<double> reaches(places.size());

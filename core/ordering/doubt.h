@@ -14,8 +14,8 @@
 namespace docdyn {
 
 // For each text, how far from its mean its true place may lie, nine times in
-// ten.
-std::vector<double> Reaches(const Arrangement& arrangement,
+// ten. `likeness` is the texts' TypicalLikeness.
+std::vector<double> Reaches(const Arrangement& arrangement, double likeness,
                             const IntervalWeights& weights);
 
 // Whether the undated texts may well be of another time than the dated ones, as

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/base/status_macros.h"
+#include "core/ordering/descent.h"
 #include "core/ordering/doubt.h"
 #include "core/ordering/known_dates.h"
 #include "core/ordering/orientation.h"
@@ -50,8 +51,8 @@ class TimelineBuilder {
     const TimeScale scale(dates_, known_.written, arrangement_.places, Floor());
     const bool lopsided = DatesMayBeLopsided(arranger_.nearest(), dates_);
     const std::vector<SortKey> order = Sort(scale);
-    const std::vector<double> reaches =
-        Reaches(arrangement_, weights_.intervals);
+    const std::vector<double> reaches = Reaches(
+        arrangement_, TypicalLikeness(arranger_.nearest()), weights_.intervals);
     for (uint32_t i = 0; i < order.size(); ++i) {
       const uint32_t text = order[i].text;
       Placement& placement = timeline_.placements[text];

@@ -47,10 +47,10 @@ struct DirectionWeights {
 struct IntervalWeights {
   // Times the text's own spread, times the cluster's median spread, times the
   // number of copies that branch, and in any case.
-  double own_spread = 0.47;
-  double median_spread = 0.49;
-  double branching = 0.19;
-  double least_reach = 0.15;
+  double own_spread = 0.86;
+  double median_spread = 0.73;
+  double branching = 0.22;
+  double least_reach = 0.17;
 };
 
 struct Weights {

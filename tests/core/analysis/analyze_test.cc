@@ -142,6 +142,25 @@ TEST(Analyze, EstimatesNothingBeforeTheVagueDateOfANamedRoot) {
   }
 }
 
+TEST(Analyze, EstimatesNothingBeforeASureParent) {
+  Docs documents = Versions(20);
+  for (size_t i = 0; i < documents.size(); ++i) {
+    if (i % 4 != 0) documents[i].metadata.time.reset();
+  }
+  documents[0].root = true;
+  ASSERT_OK_AND_ASSIGN(const ClusterResult result,
+                       Study(documents, Using({"oov"})));
+  int bounded = 0;
+  for (const DocumentResult& document : result.documents) {
+    if (document.time || document.parent_confidence < 0.9) continue;
+    const auto& bound = result.documents[document.parent.value()].time;
+    if (!bound) continue;
+    ++bounded;
+    EXPECT_GE(result.EstimateOf(document).earliest.value().start, bound->start);
+  }
+  EXPECT_GT(bounded, 0);
+}
+
 TEST(Analyze, RecoversAChainOfEdits) {
   ASSERT_OK_AND_ASSIGN(const ClusterResult result,
                        Study(Versions(5), Using({"tree", "oov", "distance"})));

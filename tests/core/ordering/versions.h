@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/ordering/chronology.h"
-#include "core/ordering/lineage.h"
+#include "core/ordering/fragments.h"
 #include "core/text/tokenizer.h"
 
 namespace docdyn {

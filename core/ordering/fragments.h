@@ -1,10 +1,10 @@
-#ifndef DOCDYN_CORE_ORDERING_LINEAGE_H_
-#define DOCDYN_CORE_ORDERING_LINEAGE_H_
+#ifndef DOCDYN_CORE_ORDERING_FRAGMENTS_H_
+#define DOCDYN_CORE_ORDERING_FRAGMENTS_H_
 
 #include <vector>
 
 #include "absl/types/span.h"
-#include "core/ordering/chronology.h"
+#include "core/ordering/timeline.h"
 #include "core/text/token_corpus.h"
 
 namespace docdyn {
@@ -16,4 +16,4 @@ std::vector<bool> FindFragments(const TokenCorpus& texts,
 
 }  // namespace docdyn
 
-#endif  // DOCDYN_CORE_ORDERING_LINEAGE_H_
+#endif  // DOCDYN_CORE_ORDERING_FRAGMENTS_H_

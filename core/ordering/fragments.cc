@@ -1,4 +1,4 @@
-#include "core/ordering/lineage.h"
+#include "core/ordering/fragments.h"
 
 #include <algorithm>
 
