@@ -49,7 +49,9 @@ def read_corpus(path: Path) -> list[Cluster]:
     return [sorted(cluster, key=lambda d: seconds(d.time)) for cluster in clusters.values()]
 
 
-def run(program: Path, clusters: Iterable[Cluster], methods: str, table: str = "timeline", root: bool = True) -> list[Row]:
+def run(
+    program: Path, clusters: Iterable[Cluster], methods: str, table: str = "timeline", root: bool = True
+) -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
         source, out = Path(folder, "input.jsonl"), Path(folder, "out")
         with source.open("w", encoding="utf-8") as lines:

@@ -80,6 +80,27 @@ double Bushiness(double mean_depth, size_t size, double likeness) {
               std::lerp(0.1, 0.02, revised));
 }
 
+// From 0 to 1, as more texts lie on long branches, well away from the trunk
+// that leads to the `deepest`. `edges` start at the root, each source before
+// its copies.
+double Forkedness(absl::Span<const Descent::Copy> edges, uint32_t deepest,
+                  size_t size) {
+  constexpr int kLongBranch = 3;
+  std::vector<bool> on_trunk(size);
+  on_trunk[deepest] = true;
+  for (size_t left = edges.size(); left > 0; --left) {
+    const auto [source, text] = edges[left - 1];
+    if (on_trunk[text]) on_trunk[source] = true;
+  }
+  std::vector<int> from_trunk(size);
+  double far = 0;
+  for (const auto [source, text] : edges) {
+    if (!on_trunk[text]) from_trunk[text] = from_trunk[source] + 1;
+    if (from_trunk[text] >= kLongBranch) ++far;
+  }
+  return Ramp(far / edges.size(), 0.2, 0.35);
+}
+
 }  // namespace
 
 double TypicalLikeness(const SparseRows& nearest) {
@@ -106,7 +127,8 @@ Descent TraceDescent(absl::Span<const TokenSpan> texts,
   std::vector<uint32_t> fewest(texts.size(),
                                std::numeric_limits<uint32_t>::max());
   double depth_sum = 0;
-  size_t reached = 0;
+  std::vector<Descent::Copy> edges;
+  uint32_t deepest = root;
   Descent descent;
   std::vector<std::optional<uint32_t>> depths(texts.size());
   offers.emplace(0, root, root, 0);
@@ -116,7 +138,8 @@ Descent TraceDescent(absl::Span<const TokenSpan> texts,
     if (depths[text]) continue;
     depths[text] = text == root ? 0 : *depths[source] + 1;
     depth_sum += *depths[text];
-    ++reached;
+    if (depths[text] > depths[deepest]) deepest = text;
+    if (text != root) edges.push_back({source, text});
     if (similarity > kCopySimilarity) descent.copies.push_back({source, text});
     for (const auto [other, likeness] : nearest[text]) {
       if (depths[other]) continue;
@@ -126,11 +149,11 @@ Descent TraceDescent(absl::Span<const TokenSpan> texts,
       offers.emplace(count, text, other, likeness);
     }
   }
-  if (reached > 2) {
-    descent.branching =
-        Ramp(typical, kMostLikenessOfReports, kLeastLikenessOfCopies) *
-        Bushiness(depth_sum / (reached - 1), reached, typical);
-  }
+  if (edges.size() < 2) return descent;
+  descent.branching =
+      Ramp(typical, kMostLikenessOfReports, kLeastLikenessOfCopies) *
+      std::max(Bushiness(depth_sum / edges.size(), edges.size() + 1, typical),
+               Forkedness(edges, deepest, texts.size()));
   return descent;
 }
 

@@ -23,7 +23,7 @@ struct Descent {
 
   std::vector<Copy> copies;  // Near copies only, each source before its copies.
   // From 0, for a chain or for texts written afresh, to 1 for copies that were
-  // as often made from an old text as from the latest.
+  // often made from old texts, or that went on along several lines.
   double branching = 0;
 };
 

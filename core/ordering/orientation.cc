@@ -14,7 +14,7 @@ namespace docdyn {
 namespace {
 
 // The texts speak against a root or dates when they give them less chance.
-constexpr double kLeastCredibleDirection = 0.05;
+constexpr double kLeastCredibleDirection = 0.1;
 
 // Texts that are lined up with no regard to their dates are believed about the
 // first one if they correlate so well with the dates.

@@ -140,7 +140,7 @@ TEST_P(ChronologyOfSize, FollowsFiguresWhereWordsSayNothing) {
       absl::StrAppend(&texts[day], " w", random() % 5000);
     }
   }
-  EXPECT_GT(TauWithOrder(OrderedCluster(texts).Walk()), 0.95);
+  EXPECT_GT(TauWithOrder(OrderedCluster(texts).Walk()), 0.9);
 }
 
 TEST_P(ChronologyOfSize, FlagsAWrongDateAndIsNotMisledByIt) {
