@@ -1,9 +1,11 @@
 // Real processes, killed, stopped and starved of disk in the middle of jobs.
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
+#include <iterator>
 #include <random>
 
 #include "absl/time/clock.h"
@@ -113,6 +115,45 @@ TEST_F(FaultsTest, WorkersMayStartBeforeTheCoordinator) {
   StartClient();
   StartCoordinator();
   ExpectLocalResults();
+}
+
+using DiskTest = ProgramsTest;
+
+TEST_F(DiskTest, AJobOutlastsAnErrorAsItsResultsAreSaved) {
+  home_.Write("in.jsonl", JsonLines(MixedStudy(2, 5)));
+  // The first rename accepts the job; these keep its checksums and its end.
+  for (const int rename : {2, 3}) {
+    {
+      const OddDisk disk("ODD_DISK_FAIL_AT", rename);
+      StartCoordinator();
+    }
+    const auto worker = StartWorker();
+    EXPECT_EQ(Docdyn({"run", "in.jsonl", "--out", "out", "--overwrite",
+                      "--coordinator", address_}),
+              0)
+        << output_;
+    EXPECT_THAT(coordinator_->Output(), testing::HasSubstr("job_interrupted"));
+  }
+}
+
+TEST_F(DiskTest, ManyClustersTakeFewSyncs) {
+  std::vector<Document> documents;
+  for (int cluster = 0; cluster < 600; ++cluster) {
+    std::ranges::move(Rewrites(std::to_string(cluster), 2, 5),
+                      std::back_inserter(documents));
+  }
+  home_.Write("in.jsonl", JsonLines(documents));
+  const OddDisk disk("ODD_DISK_SYNCS", 100);
+  StartCoordinator();
+  const auto worker = StartWorker();
+  EXPECT_EQ(Docdyn({"run", "in.jsonl", "--methods", "tree", "--out", "local"}),
+            0)
+      << output_;
+  EXPECT_EQ(Docdyn({"run", "in.jsonl", "--methods", "tree", "--out", "remote",
+                    "--coordinator", address_, "--max-wait", "30"}),
+            0)
+      << output_;
+  EXPECT_EQ(ListFolder(At("remote/trees")).value().size(), 600);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 //
 //   ODD_DISK_KILL_AT=N   the Nth rename is never made: the process is killed
 //   ODD_DISK_FAIL_AT=N   the Nth rename fails
+//   ODD_DISK_SYNCS=N     each fsync after the Nth fails
 //   ODD_DISK_NO_LOCKS=E  flock fails with error number E
 //   ODD_DISK_NFS=1       a removed file keeps a hidden name while it is open
 //   ODD_DISK_SMB=1       a locked file can be read only through its lock
@@ -68,6 +69,14 @@ int rename(const char* from, const char* to) noexcept {
   const int number = ++count;
   if (number == Setting("ODD_DISK_KILL_AT")) kill(getpid(), SIGKILL);
   if (number != Setting("ODD_DISK_FAIL_AT")) return RealRename(from, to);
+  errno = EIO;
+  return -1;
+}
+
+int fsync(int descriptor) {
+  static std::atomic<int> count = 0;
+  const int most = Setting("ODD_DISK_SYNCS");
+  if (most == 0 || ++count <= most) return syscall(SYS_fsync, descriptor);
   errno = EIO;
   return -1;
 }
