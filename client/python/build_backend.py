@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 
@@ -12,12 +13,20 @@ from scikit_build_core import build
 ROOT = Path(__file__).resolve().parents[2]
 Settings = dict[str, list[str] | str] | None
 
-prepare_metadata_for_build_wheel = build.prepare_metadata_for_build_wheel
+
+def _install_debian_packages() -> None:
+    if shutil.which("apt-get"):
+        has_headers = Path(sysconfig.get_path("include"), "Python.h").exists()
+        subprocess.run([ROOT / "scripts/install-packages", "build", *([] if has_headers else ["python"])], check=True)
+
+
+def prepare_metadata_for_build_wheel(metadata_directory: str, config_settings: Settings = None) -> str:
+    _install_debian_packages()  # Even this needs CMake.
+    return build.prepare_metadata_for_build_wheel(metadata_directory, config_settings)
 
 
 def build_wheel(wheel_directory: str, config_settings: Settings = None, metadata_directory: str | None = None) -> str:
-    if shutil.which("apt-get"):
-        subprocess.run([ROOT / "scripts/install-packages", "build"], check=True)
+    _install_debian_packages()
     # pip clones a git URL to a new folder each time. This lets ccache see that the sources are the same.
     os.environ.setdefault("CCACHE_BASEDIR", str(ROOT))
     with tempfile.TemporaryDirectory() as folder:

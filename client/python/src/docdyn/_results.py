@@ -154,7 +154,7 @@ class Results(ABC):
         page = page.replace("<title>", '<base href="about:srcdoc"><title>', 1)
         return (
             '<iframe title="docdyn report" sandbox="allow-scripts allow-downloads"'
-            f' style="width: 100%; height: 80vh; border: 0" srcdoc="{html.escape(page)}"></iframe>'
+            f' style="width: 100%; height: 700px; border: 0" srcdoc="{html.escape(page)}"></iframe>'
         )
 
     def _read_files(self, request: api.ReadFilesRequest, consume: Callable[[api.FileChunk], None]) -> None:
