@@ -93,6 +93,24 @@ def test_texts_are_read_with_the_studys_options(client: docdyn.Client) -> None:
         assert list(results.timeline(texts=frame).text) == STORY
 
 
+@pytest.mark.parametrize("given", ["", "wire"])
+def test_options_and_tables_that_python_never_names(client: docdyn.Client, tmp_path: Path, given: str) -> None:
+    lead = "Rescue crews searched the upper floors of the Pirelli building on Thursday evening, officials said. "
+    texts = [*(lead + text for text in STORY), "Wheat prices fell again as farmers reported a record harvest."]
+    frame = pd.DataFrame({"id": list("abcde"), "cluster": given, "time": range(2001, 2006), "text": texts})
+    frame.to_csv(tmp_path / "in.csv", index=False)
+    flags = ["--find-clusters", "--trace", "--support=10"]
+    subprocess.run([BIN / "docdyn", "run", "in.csv", "--out=out", *flags], cwd=tmp_path, check=True)
+    expected = docdyn.load(tmp_path / "out")
+    options: docdyn.Options = {"find_clusters": True, "trace": True, "support": 10}
+    for results in (client.submit(frame, **options).wait(), docdyn.run(frame, **options)):
+        for name in ("timeline", "unclustered", "passages"):
+            assert len(results.table(name)) and results.table(name).equals(expected.table(name))
+        (cluster,) = results.clusters().cluster
+        assert results.newick(cluster) == expected.newick(cluster)
+        assert [*results.timeline(texts=frame).text, *results.table("unclustered", texts=frame).text] == texts
+
+
 def test_a_sentence_larger_than_grpcs_default_message(client: docdyn.Client) -> None:
     sentence = "A " + "x" * 4_500_000
     job = client.submit([{"text": sentence, "root": True}, {"text": STORY[0]}], methods="paper").wait()
@@ -141,6 +159,7 @@ def test_text_stays_text(client: docdyn.Client) -> None:
 
 def test_cluster_without_a_root(client: docdyn.Client) -> None:
     job = client.submit(STORY).wait()
+    assert sorted(job.timeline().position) == [1, 2, 3, 4]
     assert job.rankings().empty and "score" in job.rankings()
     assert isinstance(job.clusters().notes[0], list) and job.clusters().notes[0]
 

@@ -175,12 +175,13 @@ class Results(ABC):
             texts[document.cluster or "all", document.id] = document.text
 
         def text_of(cluster: str, id_: str) -> str:
-            # A cluster that docdyn found has a name that the input lacks.
-            if (text := texts.get((cluster, id_), texts.get(("all", id_)))) is None:
+            # A cluster that docdyn found is named NAME, or GIVEN/NAME.
+            given = cluster.rpartition("/")[0] or "all"
+            if (text := texts.get((cluster, id_), texts.get((given, id_)))) is None:
                 raise ValueError(f"the texts given have no document {id_!r} of the cluster {cluster!r}")
             return text
 
         read(documents, self._input_flags, keep, quiet=True)
-        keys = zip(table.get("cluster", ["all"] * len(table)), table.id, strict=True)
+        keys = zip(table["cluster" if "cluster" in table else "given_cluster"].fillna("all"), table.id, strict=True)
         # Some tables have a `text` of their own, such as a sentence.
         return table.assign(**{"document_text" if "text" in table else "text": [text_of(*key) for key in keys]})
