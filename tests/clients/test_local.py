@@ -165,9 +165,7 @@ def test_results_take_their_files_with_them(tmp_path: Path, monkeypatch: pytest.
 def test_a_notebook_shows_the_report() -> None:
     results = docdyn.run([*STORY, '"></iframe><script>alert(1)</script>'], tokenizer="whitespace")
     frame = re.fullmatch(r'<iframe [^<>]*sandbox="[^<>]* srcdoc="([^"<>]*)"></iframe>', results._repr_html_())
-    assert (
-        html.unescape(frame[1]).replace('<base href="about:srcdoc">', "") == results.read_file("report.html").decode()
-    )
+    assert html.unescape(frame[1]) == results.read_file("report.html").decode()
     assert docdyn.run(STORY, distances_only=True)._repr_html_() is None
 
 

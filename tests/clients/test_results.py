@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from string import ascii_lowercase
 
 import grpc
 import numpy as np
@@ -96,8 +97,9 @@ def test_texts_are_read_with_the_studys_options(client: docdyn.Client) -> None:
 @pytest.mark.parametrize("given", ["", "wire"])
 def test_options_and_tables_that_python_never_names(client: docdyn.Client, tmp_path: Path, given: str) -> None:
     lead = "Rescue crews searched the upper floors of the Pirelli building on Thursday evening, officials said. "
-    texts = [*(lead + text for text in STORY), "Wheat prices fell again as farmers reported a record harvest."]
-    frame = pd.DataFrame({"id": list("abcde"), "cluster": given, "time": range(2001, 2006), "text": texts})
+    unrelated = [" ".join(f"w{text}x{word}" for word in range(30)) for text in range(22)]
+    texts = [*(lead + text for text in STORY), *unrelated]
+    frame = pd.DataFrame({"id": list(ascii_lowercase), "cluster": given, "time": range(2001, 2027), "text": texts})
     frame.to_csv(tmp_path / "in.csv", index=False)
     flags = ["--find-clusters", "--trace", "--support=10"]
     subprocess.run([BIN / "docdyn", "run", "in.csv", "--out=out", *flags], cwd=tmp_path, check=True)

@@ -150,8 +150,6 @@ class Results(ABC):
             page = self.read_file("report.html").decode()
         except Error:
             return None  # There is no report, or none yet.
-        # The page's links to its own parts would otherwise lead to the notebook's address.
-        page = page.replace("<title>", '<base href="about:srcdoc"><title>', 1)
         return (
             '<iframe title="docdyn report" sandbox="allow-scripts allow-downloads"'
             f' style="width: 100%; height: 700px; border: 0" srcdoc="{html.escape(page)}"></iframe>'
