@@ -29,7 +29,7 @@ foreach(library IN LISTS libraries)
 endforeach()
 
 # Only the programs use these two.
-list(REMOVE_ITEM libraries docdyn_coordinator docdyn_program)
+list(REMOVE_ITEM libraries docdyn_coordinator docdyn_jobs docdyn_program)
 install(TARGETS docdyn_core ${libraries} EXPORT docdyn-targets
         ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/docdyn COMPONENT dev
         INCLUDES DESTINATION ${header_dir})
