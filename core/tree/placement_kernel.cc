@@ -197,8 +197,9 @@ class Placer {
           Put(both.pull, sums.below[at].pull, lane);
         });
       };
-      // That fork is the first of the children that are forks.
-      const auto& [first, second] = fork.children;
+      // The fork after this one is its first child that is not a leaf.
+      const ForkList::Branch& first = fork.children[0];
+      const ForkList::Branch& second = fork.children[1];
       if (!first.IsLeaf()) {
         add_to_last(second);
         continue;
@@ -253,7 +254,8 @@ class Placer {
         const Doubles pull = Get(points_[fork.level].pull, lane);
         const Doubles misfit = Get(points_[fork.level].misfit, lane);
         const Doubles stem = hn::Max(pull, All(0)) * Get(per_total_, lane);
-        // The cost is convex along a branch, so it stays above its tangent.
+        // The cost is convex along a branch, so it stays above its tangent,
+        // which falls by no more than four times this.
         Doubles fall = All(0);
         HWY_UNROLL(2)
         for (int side = 0; side < 2; ++side) {
@@ -367,28 +369,6 @@ HWY_AFTER_NAMESPACE();
 namespace docdyn::fit {
 
 HWY_EXPORT(PlaceClades);
-
-void ForkList::Reset(const Topology& from) {
-  tree = &from;
-  forks.resize(from.leaves() - 2);
-  const auto branch = [&](int32_t node, int32_t fork) {
-    return Branch{node, from.column[node], fork, from.length[node]};
-  };
-  const auto enter = [&](const Branch& to, int32_t level) {
-    if (!to.IsLeaf()) forks[to.fork] = {to.node, level, to.length};
-  };
-  trunk = branch(1, 0);
-  enter(trunk, 0);
-  int32_t next = 0;
-  for (Fork& fork : forks) {
-    const int32_t first = Topology::FirstChild(fork.node);
-    ++next;
-    fork.children = {branch(first, next), branch(from.SecondChild(fork.node),
-                                                 next + from.size[first] / 2)};
-    enter(fork.children[0], fork.level + 1);
-    enter(fork.children[1], fork.level);
-  }
-}
 
 std::array<Placement, kBatchSize> PlaceClades(const ForkList& list,
                                               const CladeBatch& batch,

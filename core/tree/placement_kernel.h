@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "core/base/large_buffer.h"
-#include "core/tree/topology.h"
+#include "core/tree/fork_list.h"
 
 namespace docdyn::fit {
 
@@ -31,32 +31,6 @@ struct CladeBatch {
   std::array<const float*, kBatchSize> profiles;
   // Each clade's node, or 0 if it is not yet in the tree.
   std::array<int32_t, kBatchSize> nodes;
-};
-
-// A tree as the kernel walks it: fork by fork, in depth-first order.
-struct ForkList {
-  struct Branch {
-    bool IsLeaf() const { return column != kFork; }
-
-    int32_t node;
-    int32_t column;
-    int32_t fork;  // Its place in the list, if it is one.
-    double length;
-  };
-  struct Fork {
-    int32_t node;
-    // How often the way from the top enters a first child. Of the forks whose
-    // parents have been passed, no two are on one level.
-    int32_t level;
-    double length;
-    std::array<Branch, 2> children;
-  };
-
-  void Reset(const Topology& from);
-
-  const Topology* tree = nullptr;
-  Branch trunk = {};  // Node 1's.
-  std::vector<Fork> forks;
 };
 
 // Working memory for profiles of `width` columns, and trees of as many leaves.

@@ -25,7 +25,10 @@ double MostRounds(size_t leaves, const FitOptions& options) {
   constexpr double kMostRounds = 120;
   constexpr double kLargestWithMost = 40;
   const double ratio = std::min(1.0, kLargestWithMost / leaves);
-  return options.effort * std::max(0.5, kMostRounds * ratio * ratio);
+  constexpr double kLargestWithOne = 1200;
+  const double middling = ratio * kLargestWithOne / kLargestWithMost;
+  return options.effort *
+         std::max({kMostRounds * ratio * ratio, middling, 0.5});
 }
 
 // A sweep that gains less than this share of the sum is a descent's last. For a

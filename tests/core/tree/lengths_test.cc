@@ -1,4 +1,7 @@
+#include <algorithm>
 #include <cmath>
+#include <utility>
+#include <vector>
 
 #include "core/tree/fit.h"
 #include "tests/core/tree/reference.h"
@@ -64,6 +67,27 @@ TEST(FitLengthsTest, BearsWeightsThatSpanEightOrdersOfMagnitude) {
     ExpectBestLengths(
         trial % 2 == 0 ? RandomTree(kLeaves, random) : Caterpillar(kLeaves),
         distances, 2);
+  }
+}
+
+// More pairs than the solver keeps weights for.
+TEST(FitLengthsTest, SolvesALargeTreeExactly) {
+  constexpr int kLeaves = 6200;
+  // Leaves hang by a branch of one from a stem, one apart.
+  std::vector<uint16_t> by_gap(2 * kLeaves);
+  for (int at = 0; at < 2 * kLeaves; ++at) {
+    by_gap[at] = at == kLeaves ? 0 : std::abs(at - kLeaves) + 2;
+  }
+  Matrix<uint16_t> distances(kLeaves, kLeaves);
+  for (int leaf = 0; leaf < kLeaves; ++leaf) {
+    std::copy_n(&by_gap[kLeaves - leaf], kLeaves, distances.Row(leaf));
+  }
+  ASSERT_OK_AND_ASSIGN(const FittedTree fitted,
+                       FitLengths(std::move(distances), Caterpillar(kLeaves),
+                                  {}, IgnoreProgress));
+  const std::vector<double> depths = DocumentDepths(Reroot(fitted.tree, 0));
+  for (int leaf = 1; leaf < kLeaves; ++leaf) {
+    ASSERT_NEAR(depths[leaf], leaf + 2, 1e-4);
   }
 }
 

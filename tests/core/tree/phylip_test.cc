@@ -104,9 +104,7 @@ TEST_F(PhylipTest, AsksBeforeItAllocates) {
 TEST_F(PhylipTest, ReadsTablesWithNamedRowsAndColumns) {
   for (const char* text : {
            "tool 1.0\ta\tb\tc\na\t0\t1\t20\nb\t1\t0\t300\nc\t20\t300\t0\n",
-           ",A,B,C\r\n,,,\r\na,0.0,1.0,20.0\r\nb,1.0,0.0,300.0\r\nc,20.0,300.0,"
-           "0."
-           "0\r\n",
+           ",A,B,C\r\n,,,\r\na,0,1.0,20\r\nb,1.0,0,300\r\nc,20,300,0.0\r\n",
            "\"a\" \"b\" \"c\"\n\"a\" 0 1 20\n\"b\" 1 0 300\n\"c\" 20 300 0\n",
            "\"\";\"a\";\"b\";\"c\"\na;0;;\nb;1,0;0;\nc;20;300;0\n",
            "   a   b   c\na  0   1  20\nb  1   0 300\nc 20 300   0\n",
