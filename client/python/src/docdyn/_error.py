@@ -23,7 +23,7 @@ class InputError(Error, ValueError):
 
 def with_keywords(message: str) -> str:
     """Spells the command's flags as Python's keywords: --time-column as time_column. Quoted text is the user's."""
-    quoted_or_flag = r'"(?:[^"\\]|\\.)*"|(?<!\S)--([a-z][a-z-]+)'
+    quoted_or_flag = r'"(?:[^"\\]|\\.)*"|(?<![\w-])--([a-z][a-z-]+)'
     return re.sub(quoted_or_flag, lambda match: match[1].replace("-", "_") if match[1] else match[0], message)
 
 
