@@ -11,12 +11,13 @@ import subprocess
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from ordering import Cluster, read_corpus, seconds
 
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 # Whether the root is named, and the places of the texts that keep their dates.
 Given = Callable[[Cluster], tuple[bool, set[int]]]
 

@@ -16,7 +16,7 @@ constexpr double kReachOfTime = 1.15;
 // not, the reach is this many times greater, and this share of the texts
 // longer.
 constexpr double kLopsidedReach = 2;
-constexpr double kLopsidedShare = 0.1;
+constexpr double kLopsidedShare = 0.2;
 
 bool IsToTheMinute(const Timestamp& time) {
   return LocalStart(time).second() == 0;

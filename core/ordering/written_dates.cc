@@ -72,7 +72,7 @@ class DateReader {
     Mention date = {.month = month};
     const CalendarWord before = NumberFrom(-1, -1);
     int next = last + 1;
-    if (At(next).is_day() && !(last == 0 && At(-1).is_day())) {
+    if (At(next).is_day() && (last > 0 || !At(-1).is_day())) {
       date.day = At(next++).number;
     } else if (before.is_day()) {
       date.day = before.number;
@@ -161,7 +161,7 @@ bool SpansYears(std::vector<double> dates) {
   std::ranges::sort(dates);
   return !dates.empty() &&
          dates[dates.size() * 3 / 4] - dates[dates.size() / 4] >
-             kDaysInYear / 2;
+             kDaysInYear / 2.0;
 }
 
 std::vector<float> RankMentions(const Mentions& mentions) {
