@@ -22,3 +22,8 @@ add_subdirectory(engine)
 add_subdirectory(rpc)
 add_subdirectory(coordinator)
 add_subdirectory(programs)
+
+add_test(NAME docs.sessions
+         COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/docs/test_sessions.py)
+set_tests_properties(docs.sessions PROPERTIES
+                     ENVIRONMENT DOCDYN_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

@@ -124,7 +124,7 @@ class FieldReader {
     ASSIGN_OR_RETURN(block.names, List<std::string>("name", begin, end));
     ASSIGN_OR_RETURN(block.values, List<std::string>("value", begin, end));
     for (const std::string& value : block.values)
-      cached_bytes_ += 2 * sizeof(value) + value.size();
+      cached_bytes_ += 2 * sizeof(std::string) + value.size();
     return &(blocks_[begin] = std::move(block));
   }
 
