@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "absl/strings/strip.h"
 #include "core/text/icu_support.h"
 #include "core/text/normalize.h"
 
@@ -80,6 +81,7 @@ std::optional<absl::string_view> MarkWithinFigure(absl::string_view before,
       if (GroupsThousands(before, rest)) return "";
       // East Asia's wide comma is never a decimal mark.
       return mark == "," ? std::optional<absl::string_view>(".") : std::nullopt;
+    case ' ':  // One that does not break, or a thin one.
     case '\'':
       if (GroupsThousands(before, rest)) return "";
       return std::nullopt;
@@ -111,6 +113,19 @@ std::optional<absl::string_view> MarkBeforeFigure(absl::string_view mark,
       if (mark == "." && is_next) return "0.";
       return std::nullopt;
   }
+}
+
+std::optional<absl::string_view> Comparison(absl::string_view mark,
+                                            absl::string_view rest) {
+  if (mark == "≤" || mark == "≦" || mark == "⩽") return "≤";
+  if (mark == "≥" || mark == "≧" || mark == "⩾") return "≥";
+  const bool is_less = mark == "<" || mark == "＜";
+  if (!is_less && mark != ">" && mark != "＞") return std::nullopt;
+  const bool or_equal = absl::ConsumePrefix(&rest, "=");
+  absl::ConsumePrefix(&rest, "-") || absl::ConsumePrefix(&rest, "−");
+  if (!MarkBeforeFigure("+", rest)) return std::nullopt;
+  if (or_equal) return is_less ? "≤" : "≥";
+  return is_less ? "<" : ">";
 }
 
 }  // namespace docdyn

@@ -22,6 +22,11 @@ std::optional<absl::string_view> MarkWithinFigure(absl::string_view before,
 std::optional<absl::string_view> MarkBeforeFigure(absl::string_view mark,
                                                   absl::string_view rest);
 
+// The word for `mark` if it compares: "≤" or "≥" anywhere, and "<" or ">"
+// directly before a figure.
+std::optional<absl::string_view> Comparison(absl::string_view mark,
+                                            absl::string_view rest);
+
 }  // namespace docdyn
 
 #endif  // DOCDYN_CORE_TEXT_FIGURE_MARKS_H_

@@ -10,8 +10,10 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "core/text/character_role.h"
 #include "core/text/figure_marks.h"
 #include "core/text/icu_support.h"
@@ -86,7 +88,7 @@ class WordSplitter {
       }
     } else if (role == Role::kSpace ||
                (role == Role::kDotOrHyphen && c == previous_)) {
-      EndPhrase();
+      if (!AddThousandsSpace(c, character, rest)) EndPhrase();
     } else if (role == Role::kPhrase) {
       EndWord();
       WordSplitter([&](absl::string_view word, absl::string_view) {
@@ -95,9 +97,36 @@ class WordSplitter {
       last_role_ = Role::kDigit;
     } else if (role == Role::kUnit) {
       AddUnit(character, rest);
+    } else if (const auto word = Comparison(character, rest);
+               word && !EndsArrow(c)) {
+      EndPhrase();
+      emit_(*word, character);
     } else if (rest.empty() || !AddFigureMark(character, rest)) {
-      if (role == Role::kSeparator) EndPhrase();
+      if (role == Role::kSeparator || PartsSignedFigures(c, rest)) EndPhrase();
     }
+  }
+
+  // Says whether `space` is inside a figure, as in the French "1 000".
+  bool AddThousandsSpace(UChar32 c, absl::string_view space,
+                         absl::string_view rest) {
+    return (c == U'\u00A0' || c == U'\u202F' || c == U'\u2009') &&
+           last_role_ == Role::kDigit && !rest.empty() &&
+           AddFigureMark(space, rest);
+  }
+
+  // As the last mark of "->", "=>" and ">>" does.
+  bool EndsArrow(UChar32 c) const {
+    return c == previous_ ||
+           (c == '>' && (previous_ == '-' || previous_ == '='));
+  }
+
+  // As the comma of "5%,-3%" does.
+  bool PartsSignedFigures(UChar32 c, absl::string_view rest) const {
+    return last_role_ == Role::kDigit &&
+           std::u32string_view(U",;:/=([").find(c) !=
+               std::u32string_view::npos &&
+           (absl::StartsWith(rest, "-") || absl::StartsWith(rest, "+") ||
+            absl::StartsWith(rest, "−"));
   }
 
   // A unit is a word of its own, so that "15%" equals "15 %".

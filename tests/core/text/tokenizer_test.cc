@@ -83,6 +83,19 @@ TEST(WordsTest, DropsWhatDoesNotChangeAFigure) {
             "covid19|no5|rain|75|so|5|5|home");
 }
 
+TEST(WordsTest, KeepsComparisonsAndSignsInLists) {
+  EXPECT_EQ(Words("p<0.05 p>.05 <5% >$5 <=5 ≤5 x ≥ 5 >-2"),
+            "p|<|0.05|p|>|0.05|<|5|%|>|$|5|≤|5|≤|5|x|≥|5|>|-2");
+  EXPECT_EQ(Words("a < b ->5 >>5 c>d"), "a|b|5|5|cd");
+  EXPECT_EQ(Words("5%,-3% (5,-3)"), "5|%|-3|%|5|-3");
+}
+
+TEST(WordsTest, ASpaceThatDoesNotBreakMarksThousands) {
+  EXPECT_EQ(
+      Words("1\u202F000 2\u00A0000\u00A0000,5 1999\u00A0100 4\u00A012 1 000"),
+      "1000|2000000.5|1999|100|4|12|1|000");
+}
+
 TEST(WordsTest, TwoFiguresNeverBecomeOne) {
   EXPECT_EQ(Words("10-20 10–20 5%-10% $5-$9 5'10\" 3(2) 2^8 10² m²"),
             "10|20|10|20|5|%|10|%|$|5|$|9|5|10|3|2|2|8|10|2|m2");
