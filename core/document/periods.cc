@@ -120,6 +120,20 @@ std::optional<Timestamp> ParseYearAndTwoDigits(absl::string_view text) {
   return Years(*year, *year + length);
 }
 
+// "1520--25" or "1851--2", whose long dash rules out a month.
+std::optional<Timestamp> ParseShortenedYears(absl::string_view text) {
+  if (text.find("--") != 4) return std::nullopt;
+  const std::optional<int> year = NumberIn(text.substr(0, 4), 4, 4);
+  const std::optional<int> tail = NumberIn(text.substr(6), 1, 2);
+  if (!year || !tail) return std::nullopt;
+  const int cycle = text.size() == 7 ? 10 : 100;
+  const int length = (*tail - *year % cycle + cycle) % cycle;
+  // "1898--02" passes a century, but "2024--03" is a slip.
+  if (*tail <= *year % cycle && (length == 0 || length > cycle / 10))
+    return std::nullopt;
+  return Years(*year, *year + length);
+}
+
 // "152x", "1520s", "16th century", "44 bc" or "ad 800".
 std::optional<Timestamp> ParseNamedYears(absl::string_view text) {
   if (text.size() == 4 && LeadingDigits(text).size() >= 2 &&
@@ -215,8 +229,9 @@ Reading ParseBound(absl::string_view text, DateOrder order) {
   TakeEnd(text, {"-xx-xx", "-xx", "-00-00", "-00"}) ||
       TakeStart(text, {"xx.xx.", "xx.", "00.00.", "00/00/"});
   Reading time = ParseSingleTime(text, order);
-  for (const auto parse : {ParseYearAndTwoDigits, ParsePartOfYear,
-                           ParseNamedYears, ParsePartOfYears, ParseDualDate}) {
+  for (const auto parse :
+       {ParseYearAndTwoDigits, ParseShortenedYears, ParsePartOfYear,
+        ParseNamedYears, ParsePartOfYears, ParseDualDate}) {
     if (!IsUnread(time)) break;
     if (const std::optional<Timestamp> period = parse(text)) time = *period;
   }

@@ -18,7 +18,7 @@ enum class Suspicion {
   kNone,
   kWeak,     // Some system's zero, but as often a real date.
   kStrong,   // The zero of Unix or of a spreadsheet, or the end of a range.
-  kExtreme,  // The first or last year of the calendar.
+  kExtreme,  // The first or last year of the calendar, or a code of nines.
 };
 
 Suspicion SuspicionOf(const Timestamp& time) {
@@ -28,20 +28,31 @@ Suspicion SuspicionOf(const Timestamp& time) {
       {Second(1900), Suspicion::kStrong},
       {Second(1899, 12, 30), Suspicion::kStrong},
       {Second(1899, 12, 31), Suspicion::kStrong},
-      {Second(1753), Suspicion::kStrong},                    // SQL Server.
-      {Second(1601), Suspicion::kStrong},                    // Windows.
+      {Second(1753), Suspicion::kStrong},         // SQL Server.
+      {Second(1601), Suspicion::kStrong},         // Windows.
+      {Second(-1, 11, 30), Suspicion::kStrong},   // PHP's 0000-00-00.
+      {Second(1677, 9, 21), Suspicion::kStrong},  // 64-bit nanoseconds.
+      {Second(2262, 4, 11), Suspicion::kStrong},
+      {Second(2262, 4, 11, 23, 47, 16), Suspicion::kStrong},
       {Second(1901, 12, 13, 20, 45, 52), Suspicion::kWeak},  // 32-bit seconds.
       {Second(2038, 1, 19, 3, 14, 7), Suspicion::kStrong},
       {Second(2099, 12, 31), Suspicion::kStrong},
       {Second(1904), Suspicion::kWeak},   // Old Macintosh.
       {Second(1980), Suspicion::kWeak},   // ZIP.
+      {Second(2000), Suspicion::kWeak},   // A clock that was never set.
       {Second(2001), Suspicion::kWeak}};  // Apple.
   if (!time.is_plain()) return Suspicion::kNone;
   const Second local = LocalStart(time);
   if (local.year() == 0 || local.year() == 1 || local.year() == 9999) {
     return Suspicion::kExtreme;
   }
-  if (time.precision < Precision::kDay) return Suspicion::kNone;
+  if (time.precision == Precision::kYear) {
+    return local.year() == 99 || local.year() == 999 ? Suspicion::kExtreme
+                                                     : Suspicion::kNone;
+  }
+  if (time.precision == Precision::kMonth) {  // A spreadsheet's 1900-01-00.
+    return local == Second(1900) ? Suspicion::kStrong : Suspicion::kNone;
+  }
   for (const auto& [zero, suspicion] : kZeros) {
     // Any zone may have shifted it, to the evening before if in the west. Zones
     // of before 1970 differ by odd seconds.
@@ -66,7 +77,7 @@ class TrustedDates {
     on_new_year_ += local == absl::CivilYear(local) ? 1 : 0;
   }
 
-  // Call once, after the last Add.
+  // Call between adding and asking.
   void Sort() {
     std::ranges::sort(starts_);
     std::vector<absl::Duration> gaps;
@@ -98,6 +109,17 @@ class TrustedDates {
                                3 * usual_gap_);
   }
 
+  // Whether a time early in 1970 would lie among these, had its count of
+  // seconds not been taken for one of a finer unit.
+  bool ShowWrongUnit(const Timestamp& time) const {
+    const absl::Duration count = time.start - absl::UnixEpoch();
+    const auto fits = [&](int factor) {
+      return DistanceTo(absl::UnixEpoch() + count * factor) < 3 * kAverageYear;
+    };
+    return DistanceTo(time.start) > 10 * kAverageYear &&
+           (fits(1'000) || fits(1'000'000) || fits(1'000'000'000));
+  }
+
  private:
   bool MostAre(size_t count) const { return 2 * count > starts_.size(); }
 
@@ -124,22 +146,34 @@ std::vector<size_t> FindPlaceholderTimes(
     Suspicion suspicion;
   };
   std::vector<Suspect> suspects;
+  std::vector<Suspect> near_epoch;
   TrustedDates trusted;
   for (size_t i = 0; i < times.size(); ++i) {
     const std::optional<Timestamp>& time = times[i];
     if (!time) continue;
     const Suspicion suspicion = SuspicionOf(*time);
-    if (suspicion == Suspicion::kNone) {
-      trusted.Add(*time);
-    } else {
+    if (suspicion != Suspicion::kNone) {
       suspects.push_back({i, *time, suspicion});
+    } else if (time->is_plain() && time->precision >= Precision::kDay &&
+               absl::CivilMonth(LocalStart(*time)) == absl::CivilMonth(1970)) {
+      near_epoch.push_back({i, *time, suspicion});
+    } else {
+      trusted.Add(*time);
     }
   }
   std::vector<size_t> places;
+  if (!near_epoch.empty()) trusted.Sort();
+  std::erase_if(near_epoch, [&](const Suspect& suspect) {
+    const bool is_wrong = trusted.ShowWrongUnit(suspect.time);
+    if (is_wrong) places.push_back(suspect.place);
+    return is_wrong;
+  });
+  for (const Suspect& cleared : near_epoch) trusted.Add(cleared.time);
   if (!suspects.empty()) trusted.Sort();
   for (const auto& [place, time, suspicion] : suspects) {
     if (trusted.RuleOut(time, suspicion)) places.push_back(place);
   }
+  std::ranges::sort(places);
   return places;
 }
 

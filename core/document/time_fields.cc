@@ -218,8 +218,14 @@ class TimeScanner {
     }
     fields_.clock = absl::Seconds(3600 * parts[0] + 60 * parts[1] + parts[2]) +
                     absl::Nanoseconds(nanoseconds);
+    // "10:00-11:00" may as well end at eleven as be in a western zone.
+    const bool may_be_range = !follows_t_ && absl::StartsWith(rest_, "-") &&
+                              LeadingDigits(rest_.substr(1)).size() <= 2 &&
+                              (count < 3 || fields_.named_month != 0);
     TakeWhile(absl::ascii_isspace);
-    return *fields_.clock <= absl::Hours(24) && ScanOffset();
+    return *fields_.clock <= absl::Hours(24) && ScanOffset() &&
+           !(may_be_range &&
+             absl::Seconds(-fields_.utc_offset.value_or(0)) > *fields_.clock);
   }
 
   // Scans an offset such as "-04:00", if one is next.
@@ -258,6 +264,7 @@ class TimeScanner {
     const std::string word =
         absl::AsciiStrToLower(TakeWhile(absl::ascii_isalpha));
     if (word == "t") {
+      follows_t_ = true;
       return !rest_.empty() && absl::ascii_isdigit(rest_[0]) && ScanClock();
     }
     if (const int month = MonthOf(word); month != 0) {
@@ -283,6 +290,10 @@ class TimeScanner {
     if (symbol == '+')
       return DateIsWhole() && !fields_.utc_offset && ScanOffset() &&
              fields_.utc_offset;
+    if (symbol == '(' && fields_.clock && absl::ConsumeSuffix(&rest_, ")")) {
+      rest_.remove_prefix(1);  // As in a wiki's "10:00, 4 March 2024 (UTC)".
+      return std::ranges::all_of(rest_, absl::ascii_isalpha);
+    }
     if (absl::StrContains("-/._", symbol)) {
       rest_.remove_prefix(1);
       // Two may meet only after an abbreviation, as in "18-Apr.-2002".
@@ -304,6 +315,7 @@ class TimeScanner {
   TimeFields fields_;
   char mark_ = '\0';  // The punctuation since the last number or month.
   bool is_compact_ = false;
+  bool follows_t_ = false;  // As ISO 8601's clock does.
 };
 
 }  // namespace

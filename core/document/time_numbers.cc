@@ -152,8 +152,8 @@ void UnitEvidence::Add(absl::string_view numeral) {
   if (count_++ == 0) example_ = std::string(numeral);
   if (whole.size() <= 4 && value >= 100) {
     ++years_;
-    const int month = fraction.size() == 2 ? ValueOfDigits(fraction) : 0;
-    year_months_ += (month >= 1 && month <= 12) || fraction == "1" ? 1 : 0;
+    const int month = fraction.size() <= 2 ? ValueOfDigits(fraction) : 0;
+    year_months_ += month >= 1 && month <= 12 ? 1 : 0;
   }
   if (const std::optional<int> year = CalendarYear(numeral)) {
     ++calendar_;
@@ -214,6 +214,10 @@ absl::StatusOr<TimeUnit> UnitEvidence::UnitOfCounts() const {
   if (least_ > -100'000'000 && most_ < 100'000'000) {
     if (least_ >= 100'000 && most_ < 1'000'000) {
       return Doubt("say --time-format %Y%m or %y%m%d, or else --time-unit s");
+    }
+    if (example_.size() == 8 && IsDigits(example_) &&
+        CalendarYear(absl::StrCat(example_.substr(4), "0101"))) {
+      return Doubt("say --time-format %d%m%Y or %m%d%Y, or else --time-unit s");
     }
     return Doubt(
         "for a spreadsheet's day number say --time-unit spreadsheet, and for "

@@ -6,6 +6,6 @@ docdyn_library(input
           file_format.cc file_scope.cc json_reader.cc markup_reader.cc
           read_documents.cc table_reader.cc text_stream.cc time_reader.cc
           json_rows.cc mediawiki_reader.cc news_export_reader.cc row_parser.cc
-          tei_reader.cc xml_stream.cc
+          tei_reader.cc time_zones.cc xml_stream.cc
   PUBLIC docdyn::document
   PRIVATE docdyn::text ICU::uc LibXml2::LibXml2 simdjson::simdjson ZLIB::ZLIB)

@@ -117,6 +117,7 @@ Columns::Columns(absl::Span<const std::string> names,
   }
   not_before_ = FindListed(kNotBeforeNames, keys);
   not_after_ = FindListed(kNotAfterNames, keys);
+  FindZone(keys);
   FindRivals(keys, options);
   CollectExtras(names, keys);
 }
@@ -139,9 +140,25 @@ void Columns::FindRivals(absl::Span<const std::string> keys,
     path_is_guessed_ = is_open(Field::kPath) && keys[*path] != "path";
   }
   if (const std::optional<size_t> time = Find(Field::kTime);
-      time && is_open(Field::kTime) && IsAmong(keys[*time], kStorageTimes)) {
+      time && is_open(Field::kTime)) {
     year_rival_ = FindListed(" year publicationyear pubyear ", keys);
+    time_may_be_of_storage_ = IsAmong(keys[*time], kStorageTimes);
+    const std::optional<size_t> month = FindListed(" month ", keys);
+    const std::optional<size_t> day = FindListed(" date ", keys);
+    if (year_rival_ && month && day)
+      date_as_day_ = {*year_rival_, *month, *day};
   }
+}
+
+void Columns::FindZone(absl::Span<const std::string> keys) {
+  const std::optional<size_t> time = Find(Field::kTime);
+  if (!time || absl::StrContains(keys[*time], "utc") ||
+      absl::StrContains(keys[*time], "gmt")) {
+    return;
+  }
+  // An offset is surer than a name.
+  zone_ = FindListed(" utcoffset gmtoffset ", keys);
+  if (!zone_) zone_ = FindListed(" timezone tz tzname ", keys);
 }
 
 void Columns::FindDate(absl::Span<const std::string> keys) {

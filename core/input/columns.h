@@ -34,6 +34,13 @@ class Columns {
   // time of day: "date" or the like, or else "year" and any "month" and "day".
   absl::Span<const size_t> date() const { return date_; }
 
+  // The columns "year", "month" and "date", if all are here: the last may hold
+  // just the day of the month.
+  absl::Span<const size_t> date_as_day() const { return date_as_day_; }
+
+  // The zone of times that name none.
+  std::optional<size_t> zone() const { return zone_; }
+
   // The bounds of a document that has no time.
   std::optional<size_t> not_before() const { return not_before_; }
   std::optional<size_t> not_after() const { return not_after_; }
@@ -46,8 +53,10 @@ class Columns {
   };
   absl::Span<const TextRival> text_rivals() const { return text_rivals_; }
   std::optional<size_t> id_rival() const { return id_rival_; }
-  // A "year" beside a time such as "created_at", which may be the row's own.
+  // A "year" beside the time.
   std::optional<size_t> year_rival() const { return year_rival_; }
+  // Whether the time is one such as "created_at", which may be the row's own.
+  bool time_may_be_of_storage() const { return time_may_be_of_storage_; }
 
   // Whether the path is under neither its own name nor one that the options
   // give.
@@ -65,6 +74,7 @@ class Columns {
   void Assign(size_t field, absl::Span<const std::string> names,
               absl::Span<const std::string> keys, const InputOptions& options);
   void FindDate(absl::Span<const std::string> keys);
+  void FindZone(absl::Span<const std::string> keys);
   void FindRivals(absl::Span<const std::string> keys,
                   const InputOptions& options);
   void CollectExtras(absl::Span<const std::string> names,
@@ -72,11 +82,14 @@ class Columns {
 
   std::array<std::optional<size_t>, kFieldNames.size()> places_;
   std::vector<size_t> date_;
+  std::vector<size_t> date_as_day_;
+  std::optional<size_t> zone_;
   std::optional<size_t> not_before_;
   std::optional<size_t> not_after_;
   std::vector<TextRival> text_rivals_;
   std::optional<size_t> id_rival_;
   std::optional<size_t> year_rival_;
+  bool time_may_be_of_storage_ = false;
   bool path_is_guessed_ = false;
   std::vector<size_t> ignored_;
   std::vector<std::pair<size_t, std::string>> extras_;

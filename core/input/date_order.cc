@@ -35,7 +35,14 @@ char SplitNumericDate(absl::string_view text,
 }  // namespace
 
 absl::Status DateOrderEvidence::Add(absl::string_view text) {
-  if (LeadingDigits(text).size() >= 4) return absl::OkStatus();
+  if (LeadingDigits(text).size() >= 4) {
+    if (iso_.proof.empty() && text.size() >= 10 && text[4] == '-' &&
+        text[7] == '-' && text.substr(5, 2) != text.substr(8, 2)) {
+      (text.substr(8, 2) > "12" ? iso_.proof : iso_.doubtful) =
+          std::string(text);
+    }
+    return absl::OkStatus();
+  }
   for (size_t at = 0; at < text.size();
        at += LeadingDigits(text.substr(at)).size() + 1) {
     std::array<absl::string_view, 3> numbers;
@@ -102,6 +109,51 @@ absl::Status DateOrderEvidence::CheckSpellings() const {
         ", or else write the dates alike"));
   }
   return absl::OkStatus();
+}
+
+absl::Status DateOrderEvidence::CheckHalfConverted() const {
+  const auto has_doubt = [](const auto& spelling) {
+    return !spelling.second.doubtful.empty();
+  };
+  if (proof_.empty() || iso_.doubtful.empty() || !iso_.proof.empty() ||
+      std::ranges::any_of(spellings_, has_doubt)) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      "a spreadsheet may have swapped the day and the month in ",
+      Quoted(iso_.doubtful), ", as it left only dates like ", Quoted(proof_),
+      " alone; import the column as text, or if the dates are right say "
+      "--date-order ",
+      order_ == DateOrder::kDayFirst ? "dmy" : "mdy"));
+}
+
+void YearSpanEvidence::Add(absl::string_view text) {
+  if (text.size() > 7 || LeadingDigits(text).size() != 4 || text.size() < 6 ||
+      !absl::StrContains("-/", text[4]) || !IsDigits(text.substr(5))) {
+    return;
+  }
+  const int tail = ValueOfDigits(text.substr(5));
+  const bool is_short = text.size() == 6;
+  const bool is_next_year =
+      tail == (ValueOfDigits(text.substr(0, 4)) + 1) % (is_short ? 10 : 100);
+  if (tail < 1 || tail > 12) {
+    suggests_spans_ = true;
+  } else if (!is_next_year) {
+    has_month_ = true;
+  } else {
+    if (doubtful_.empty()) doubtful_ = std::string(text);
+    suggests_spans_ |= is_short || text != doubtful_;
+  }
+}
+
+absl::Status YearSpanEvidence::Check() const {
+  if (doubtful_.empty() || has_month_ || !suggests_spans_)
+    return absl::OkStatus();
+  const int year = ValueOfDigits(doubtful_.substr(0, 4));
+  return absl::InvalidArgumentError(absl::StrCat(
+      Quoted(doubtful_), " may be a month or two years; write years like ",
+      year, "/", year + 1, ", or if all are months say --time-format %Y",
+      doubtful_.substr(4, 1), "%m"));
 }
 
 }  // namespace docdyn

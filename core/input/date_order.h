@@ -25,6 +25,11 @@ class DateOrderEvidence {
   // proof.
   absl::Status CheckSpellings() const;
 
+  // A spreadsheet that expects the other order converts the dates that it can,
+  // swapping day and month, and leaves the rest. An error if that would give
+  // just these dates.
+  absl::Status CheckHalfConverted() const;
+
  private:
   // Whether a number below 10 has its zero. A larger one does not show.
   enum Padding { kUnseen = 0, kPadded = 1, kBare = 2 };
@@ -43,6 +48,21 @@ class DateOrderEvidence {
   std::string proof_;
   std::map<Spelling, Examples> spellings_;
   std::array<int, 2> paddings_ = {};  // All that were seen, in each place.
+  Examples iso_;                      // Such as 2002-04-18, and 2002-04-05.
+};
+
+// Whether a column means October or two years by 2009-10.
+class YearSpanEvidence {
+ public:
+  void Add(absl::string_view text);
+
+  // An error if what was read as months seems to be spans of years.
+  absl::Status Check() const;
+
+ private:
+  std::string doubtful_;
+  bool has_month_ = false;
+  bool suggests_spans_ = false;
 };
 
 }  // namespace docdyn

@@ -10,6 +10,7 @@
 #include "absl/strings/strip.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
+#include "core/document/calendar.h"
 #include "core/input/dated_name.h"
 #include "core/input/time_reader.h"
 
@@ -62,6 +63,20 @@ bool IsCutOff(absl::string_view text, absl::string_view whole) {
          absl::StartsWith(whole, absl::StripSuffix(text.substr(0, *cut), "["));
 }
 
+// Whether `text` may be a mere headline of `other`. A page's markup makes it
+// much longer than its own text, too.
+bool IsOutgrown(absl::string_view text, absl::string_view other) {
+  constexpr size_t kLongestHeadline = 200;
+  return other.size() > 4 * text.size() &&
+         (text.size() <= kLongestHeadline || !absl::StrContains(other, "</"));
+}
+
+// Whether a cell is a whole number of so few digits.
+bool IsShortNumber(absl::string_view cell, size_t most_digits) {
+  cell = absl::StripSuffix(cell, ".0");
+  return cell.size() <= most_digits && IsDigits(cell);
+}
+
 }  // namespace
 
 absl::Status DocumentBuilder::Add(const Record& record) {
@@ -85,12 +100,14 @@ absl::Status DocumentBuilder::Add(const Record& record) {
     document.metadata.extra.try_emplace(kRowField, absl::StrCat(rows_));
   }
   FillTime(record, entry);
+  FillRivalYear(record, entry);
   return queue_.Add(std::move(entry));
 }
 
 absl::Status DocumentBuilder::Finish() {
   // So many are no accident: their text is under some other name.
   if (3 * textless_rows_ > rows_) return first_textless_;
+  if (2 * outgrown_rows_ > rows_) return first_outgrown_;
   return queue_.Finish();
 }
 
@@ -181,6 +198,12 @@ absl::StatusOr<size_t> DocumentBuilder::ChooseText(const Record& record,
     const bool is_cut_off =
         IsCutOff(text, other) ||
         (is_named_full && (FindCut(text) || absl::StartsWith(other, text)));
+    const auto question = [&, longer = rival] {
+      return absl::InvalidArgumentError(
+          absl::StrCat("both ", Quoted(names_[place]), " and the much longer ",
+                       Quoted(names_[longer]),
+                       " could be the text; choose with --text-column"));
+    };
     if (is_cut_off) {
       survey_.Note(
           absl::StrCat("took the text from ", Quoted(names_[rival]), " where ",
@@ -188,10 +211,9 @@ absl::StatusOr<size_t> DocumentBuilder::ChooseText(const Record& record,
           record.origin);
       place = rival;
     } else if (is_named_full && other.size() > 2 * text.size()) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("both ", Quoted(names_[place]), " and the much longer ",
-                       Quoted(names_[rival]),
-                       " could be the text; choose with --text-column"));
+      return question();
+    } else if (IsOutgrown(text, other) && outgrown_rows_++ == 0) {
+      first_outgrown_ = WithContext(question(), record.origin);
     }
   }
   return place;
@@ -223,7 +245,10 @@ void DocumentBuilder::FillTime(const Record& record,
                                TimeQueue::Entry& entry) const {
   WrittenTime& written = entry.written;
   const std::optional<size_t> time = columns_->Find(Field::kTime);
-  const absl::Span<const size_t> parts = columns_->date();
+  absl::Span<const size_t> parts = columns_->date_as_day();
+  if (parts.empty() || !IsShortNumber(ValueAt(record, parts.back()), 2)) {
+    parts = columns_->date();
+  }
   for (const size_t place : parts) {
     // A column of numbers with gaps is saved by pandas as 2002.0.
     const absl::string_view part =
@@ -232,8 +257,12 @@ void DocumentBuilder::FillTime(const Record& record,
     if (!written.date.empty()) written.date += part.size() == 1 ? "-0" : "-";
     absl::StrAppend(&written.date, part);
   }
-  (parts.empty() ? written.date : written.time) =
-      std::string(ValueAt(record, time));
+  if (parts.empty()) {
+    written.date = std::string(ValueAt(record, time));
+  } else if (parts.back() != time) {
+    written.time = std::string(ValueAt(record, time));
+  }
+  written.zone = std::string(ValueAt(record, columns_->zone()));
   written.not_before = std::string(ValueAt(record, columns_->not_before()));
   written.not_after = std::string(ValueAt(record, columns_->not_after()));
   if (parts.empty() && !time && !columns_->not_before() &&
@@ -241,7 +270,16 @@ void DocumentBuilder::FillTime(const Record& record,
     written.date =
         TimeInFileName(std::string(Value(record, Field::kPath)), options_);
   }
-  if (const std::optional<size_t> year = columns_->year_rival(); year && time) {
+}
+
+// A small number beside a year may be an hour or a day, and no year itself.
+void DocumentBuilder::FillRivalYear(const Record& record,
+                                    TimeQueue::Entry& entry) const {
+  const std::optional<size_t> time = columns_->Find(Field::kTime);
+  const std::optional<size_t> year = columns_->year_rival();
+  if (year && time &&
+      (columns_->time_may_be_of_storage() ||
+       IsShortNumber(entry.written.date, 3))) {
     entry.year = std::string(ValueAt(record, year));
     entry.question =
         absl::StrCat(Quoted(names_[*time]), " and ", Quoted(names_[*year]),

@@ -56,6 +56,7 @@ class DocumentBuilder {
   bool OpensPath(const Record& record) const;
   absl::string_view Value(const Record& record, Field field) const;
   void FillTime(const Record& record, TimeQueue::Entry& entry) const;
+  void FillRivalYear(const Record& record, TimeQueue::Entry& entry) const;
 
   const InputOptions& options_;
   InputSurvey& survey_;
@@ -70,6 +71,10 @@ class DocumentBuilder {
 
   size_t textless_rows_ = 0;
   absl::Status first_textless_;  // The error, should they be many.
+
+  // Rows whose text may be only a headline, and the question should most be so.
+  size_t outgrown_rows_ = 0;
+  absl::Status first_outgrown_;
 };
 
 }  // namespace docdyn

@@ -13,6 +13,20 @@
 #include "core/text/normalize.h"
 
 namespace docdyn {
+namespace {
+
+uint64_t DigestOfContents(const Document& document) {
+  const Metadata& metadata = document.metadata;
+  uint64_t digest = Checksum(document.text, document.root ? 1 : 0);
+  digest = Checksum(metadata.source, digest);
+  if (metadata.time) digest = Checksum(FormatTimestamp(*metadata.time), digest);
+  for (const auto& [name, value] : metadata.extra) {
+    if (name != kRowField) digest += Checksum(value);
+  }
+  return digest;
+}
+
+}  // namespace
 
 DocumentSink::DocumentSink(const InputOptions& options, DocumentFn consume)
     : options_(options), consume_(consume), survey_(options) {
@@ -29,7 +43,15 @@ absl::Status DocumentSink::Add(Document document) {
     if (!std::ranges::all_of(*label, absl::ascii_isascii))
       *label = Compose(*label);
   }
-  if (document.metadata.id.empty()) document.metadata.id = MakeId(document);
+  ++count_;
+  if (document.metadata.id.empty()) {
+    document.metadata.id = MakeId(document);
+  } else if (RepeatsEarlierRow(document)) {
+    survey_.Note(
+        "a row that wholly repeats an earlier one, id and all, is left out",
+        document.origin);
+    return absl::OkStatus();
+  }
   if (const absl::Status status = CheckLimits(document); !status.ok()) {
     return {status.code(),
             absl::StrCat(document.origin, ": ", status.message(),
@@ -37,7 +59,6 @@ absl::Status DocumentSink::Add(Document document) {
                              ? "; leave some out with --ignore-column"
                              : "")};
   }
-  ++count_;
   if (options_.roots.empty()) return consume_(std::move(document));
   if (IsNamedRoot(document)) {
     document.root = true;
@@ -66,17 +87,17 @@ absl::Status DocumentSink::Finish() {
 // Ids break ties and order the output, so a row number would let the order of
 // the input show. Only documents that are alike in all else are numbered.
 std::string DocumentSink::MakeId(const Document& document) {
-  const Metadata& metadata = document.metadata;
-  uint64_t digest = Checksum(document.text, document.root ? 1 : 0);
-  digest = Checksum(metadata.source, digest);
-  if (metadata.time) digest = Checksum(FormatTimestamp(*metadata.time), digest);
-  for (const auto& [name, value] : metadata.extra) {
-    if (name != kRowField) digest += Checksum(value);
-  }
+  const uint64_t digest = DigestOfContents(document);
   std::string id = absl::StrCat(absl::Hex(digest >> 16, absl::kZeroPad12));
   const uint32_t copy = ++copies_[Checksum(document.cluster, digest >> 16)];
   if (copy > 1) absl::StrAppend(&id, "-", copy);
   return id;
+}
+
+bool DocumentSink::RepeatsEarlierRow(const Document& document) {
+  uint64_t digest = Checksum(document.metadata.id, DigestOfContents(document));
+  digest = Checksum(document.cluster, Checksum(document.group, digest));
+  return !rows_.insert(digest).second;
 }
 
 bool DocumentSink::IsNamedRoot(const Document& document) {

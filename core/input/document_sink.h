@@ -35,6 +35,7 @@ class DocumentSink {
 
  private:
   std::string MakeId(const Document& document);
+  bool RepeatsEarlierRow(const Document& document);
   bool IsNamedRoot(const Document& document);
 
   const InputOptions& options_;
@@ -42,6 +43,8 @@ class DocumentSink {
   InputSurvey survey_;
   size_t count_ = 0;
   absl::flat_hash_map<uint64_t, uint32_t> copies_;  // Of each made id.
+  absl::flat_hash_set<uint64_t>
+      rows_;  // Digests of those that came with an id.
 
   absl::flat_hash_map<std::string, bool> root_was_found_;
   absl::flat_hash_set<std::string> rerooted_clusters_;

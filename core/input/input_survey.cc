@@ -7,11 +7,13 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "core/base/digest.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
 #include "core/document/calendar.h"
 #include "core/text/normalize.h"
+#include "core/text/word_list.h"
 
 namespace docdyn {
 namespace {
@@ -30,7 +32,10 @@ bool IsCaseSensitive(absl::string_view label) {
 
 // What is compared of a cluster's label.
 std::string KeyOfLabel(absl::string_view label) {
-  if (IsDigits(label) || IsCaseSensitive(label)) return Compose(label);
+  // A column of numbers with gaps is saved by pandas as 1.0.
+  const absl::string_view whole = absl::StripSuffix(label, ".0");
+  if (IsDigits(whole)) return std::string(whole);
+  if (IsCaseSensitive(label)) return Compose(label);
   return absl::StrJoin(absl::StrSplit(Fold(label), ' ', absl::SkipEmpty()),
                        " ");
 }
@@ -60,6 +65,7 @@ void InputSurvey::AddColumns(absl::Span<const std::string> names,
     take(static_cast<Field>(field), columns.Find(static_cast<Field>(field)));
   }
   for (const size_t place : columns.date()) take(Field::kTime, place);
+  take(Field::kTime, columns.zone());
   if (options_.columns[static_cast<size_t>(Field::kTime)].empty()) {
     take(Field::kTime, columns.not_before());
     take(Field::kTime, columns.not_after());
@@ -77,6 +83,13 @@ void InputSurvey::Note(absl::string_view note, absl::string_view origin) {
 
 bool InputSurvey::AdmitLabel(Document& document) {
   std::string& label = document.cluster;
+  if (!options_.exact_labels && !spellings_.contains(label) &&
+      IsAmong(label, " NA N/A n/a #N/A <NA> nan NaN null NULL None \\N ")) {
+    Note(absl::StrCat("the cluster ", Quoted(label),
+                      " is taken as empty; --exact-labels keeps it"),
+         document.origin);
+    label.clear();
+  }
   if (label.empty()) {
     if (unlabelled_.rows++ == 0) unlabelled_.first = document.origin;
     return true;
@@ -96,7 +109,8 @@ bool InputSurvey::AdmitLabel(Document& document) {
       spelling_of_key_.try_emplace(KeyOfLabel(label), label).first->second;
   if (spelling != label && Compose(spelling) != Compose(label)) {
     Note(
-        "cluster labels that differ only in case or spaces are one cluster; "
+        "cluster labels that differ only in case or spaces, or as 1 and 1.0 "
+        "do, are one cluster; "
         "--exact-labels keeps them apart",
         document.origin);
   }
@@ -154,8 +168,9 @@ absl::Status InputSurvey::Finish() const {
         "--exact-labels keeps them");
   }
   const auto cluster = static_cast<size_t>(Field::kCluster);
-  if (labelled_ > 1 && labelled_ == spelling_of_key_.size() &&
-      options_.columns[cluster].empty() &&
+  const bool all_are_alone =
+      labelled_ > 1 && labelled_ == spelling_of_key_.size();
+  if (all_are_alone && options_.columns[cluster].empty() &&
       !IsOwnName(*taken_[cluster].begin(), Field::kCluster)) {
     const std::string name = Quoted(*taken_[cluster].begin());
     return absl::InvalidArgumentError(absl::StrCat(
@@ -166,6 +181,12 @@ absl::Status InputSurvey::Finish() const {
   if (!options_.note) return absl::OkStatus();
   if (const std::string line = DescribeColumns(); !line.empty()) {
     options_.note(line);
+  }
+  if (all_are_alone) {
+    options_.note(
+        absl::StrCat("no two rows have the same cluster, so none are compared; "
+                     "to order them together say --ignore-column ",
+                     Quoted(*taken_[cluster].begin())));
   }
   for (const auto& [note, tally] : notes_) {
     options_.note(note + RowsSuffix(tally.rows, tally.first));

@@ -16,6 +16,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "core/base/file.h"
 #include "core/base/message.h"
@@ -75,6 +76,20 @@ bool HoldsPageParts(const Path& folder) {
 bool HoldsResults(const Path& folder) {
   return IsRegularFile(folder / "results.h5") &&
          IsRegularFile(folder / "timeline.tsv");
+}
+
+// The results that `docdyn run FOLDER --out FOLDER` left among its inputs. Each
+// line of their list has a checksum, a tab and a path.
+std::vector<Path> ResultsAmongInputs(const Path& folder) {
+  std::vector<Path> results;
+  const Path list = folder / ".docdyn-files";
+  if (!IsRegularFile(list)) return results;
+  const std::string lines = ReadFile(list).value_or("");
+  for (const absl::string_view line :
+       absl::StrSplit(lines, '\n', absl::SkipEmpty())) {
+    results.push_back(folder / std::string(line.substr(line.find('\t') + 1)));
+  }
+  return results;
 }
 
 std::string IdOfFile(const Path& path) {
@@ -143,6 +158,9 @@ class InputReader {
     ASSIGN_OR_RETURN(std::vector<FolderEntry> entries, ListInputs(folder));
     if (std::ranges::any_of(entries, IsMeadCluster)) {
       std::erase_if(entries, std::not_fn(IsMeadCluster));
+    }
+    for (const Path& result : ResultsAmongInputs(real_folder)) {
+      listed_files_.insert(result.native());
     }
     // One name may show how the others order their days and months. Any error
     // comes again when its file is read.
@@ -254,7 +272,8 @@ class InputReader {
   const Path home_;  // The input's folder, or the input if it is one.
   const FileScope scope_;
   TimeReader name_times_;
-  absl::flat_hash_set<std::string> listed_files_;  // Read through a manifest.
+  // Read through a manifest, or written by docdyn.
+  absl::flat_hash_set<std::string> listed_files_;
 };
 
 }  // namespace

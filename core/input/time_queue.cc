@@ -1,12 +1,17 @@
 #include "core/input/time_queue.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "core/base/message.h"
 #include "core/base/status_macros.h"
+#include "core/document/calendar.h"
 #include "core/document/timestamp.h"
 
 namespace docdyn {
@@ -43,6 +48,7 @@ absl::Status TimeQueue::Finish() {
   if (!held_.empty()) RETURN_IF_ERROR(Settle());
   RETURN_IF_ERROR(EmitSettled());
   if (!held_.empty()) return AskAboutFirst();
+  NoteShortYears();
   return WithContext(times_.Verify(), first_origin_ + " and after");
 }
 
@@ -58,6 +64,8 @@ absl::Status TimeQueue::EmitOrHold(Entry&& entry) {
   }
   RETURN_IF_ERROR(WithContext(time.status(), document.origin));
   document.metadata.time = *time;
+  if (document.metadata.time)
+    WatchYear(*document.metadata.time, entry.written.date);
   if (document.metadata.time && !entry.year.empty() &&
       ContradictsYear(*document.metadata.time, entry.year)) {
     return WithContext(absl::InvalidArgumentError(entry.question),
@@ -86,6 +94,32 @@ absl::Status TimeQueue::AskAboutFirst() const {
   return WithContext(absl::InvalidArgumentError(
                          times_.Interpret(first.written).status().message()),
                      first.document.origin);
+}
+
+void TimeQueue::WatchYear(const Timestamp& time, absl::string_view written) {
+  const bool may_be_short =
+      absl::StrContains(options_.time_format, "%y") ||
+      (options_.date_order != DateOrder::kUnknown && !IsNumeral(written));
+  if (!may_be_short || written.empty() || !time.is_plain() ||
+      time.precision == Precision::kYear ||
+      absl::StrContains(written, absl::StrCat(LocalStart(time).year()))) {
+    return;
+  }
+  first_short_ = std::min(first_short_, time.start);
+  last_short_ = std::max(last_short_, time.start);
+}
+
+void TimeQueue::NoteShortYears() const {
+  constexpr absl::Duration kHalfCentury = absl::Hours(50 * 8766);
+  if (!options_.note || (last_short_ <= absl::Now() &&
+                         last_short_ - first_short_ < kHalfCentury)) {
+    return;
+  }
+  options_.note(absl::StrCat("two-digit years were read as ",
+                             LocalTime(first_short_).year(), " to ",
+                             LocalTime(last_short_).year(),
+                             "; if a century is wrong, write them in full (",
+                             first_origin_, " and after)"));
 }
 
 }  // namespace docdyn

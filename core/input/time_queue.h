@@ -7,6 +7,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
 #include "core/document/document.h"
 #include "core/input/input_options.h"
 #include "core/input/time_reader.h"
@@ -29,7 +31,7 @@ class TimeQueue {
 
   // The arguments must outlive the queue.
   TimeQueue(const InputOptions& options, EmitFn emit)
-      : times_(options), emit_(emit) {}
+      : options_(options), times_(options), emit_(emit) {}
 
   absl::Status Add(Entry&& entry);
 
@@ -41,13 +43,19 @@ class TimeQueue {
   absl::Status Settle();
   absl::Status EmitSettled();
   absl::Status AskAboutFirst() const;
+  void WatchYear(const Timestamp& time, absl::string_view written);
+  void NoteShortYears() const;
 
+  const InputOptions& options_;
   TimeReader times_;
   EmitFn emit_;
   std::vector<Entry> held_;
   size_t held_bytes_ = 0;
   int revision_ = 0;  // That of `times_` when all in `held_` were last tried.
   std::string first_origin_;
+  // The span of the times whose year has two digits.
+  absl::Time first_short_ = absl::InfiniteFuture();
+  absl::Time last_short_ = absl::InfinitePast();
 };
 
 }  // namespace docdyn

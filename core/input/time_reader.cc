@@ -1,12 +1,12 @@
 #include "core/input/time_reader.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "absl/time/civil_time.h"
@@ -15,6 +15,8 @@
 #include "core/document/calendar.h"
 #include "core/document/single_time.h"
 #include "core/document/time_format.h"
+#include "core/input/time_zones.h"
+#include "core/text/word_list.h"
 
 namespace docdyn {
 namespace {
@@ -48,12 +50,8 @@ std::string ClockOnDayZero(const Timestamp& time) {
   return FormatTimestamp(time).substr(sizeof("1900-01-01"));
 }
 
-// `text` with the offset of a zone such as "IST=+05:30" in place of its name.
-std::string WithZone(absl::string_view text, absl::string_view zone) {
-  const std::pair<absl::string_view, absl::string_view> parts =
-      absl::StrSplit(zone, '=');
-  return absl::StrReplaceAll(text, {{absl::StrCat(" ", parts.first),
-                                     absl::StrCat(" UTC", parts.second)}});
+bool CountsFrom1970(TimeUnit unit) {
+  return unit >= TimeUnit::kSeconds && unit <= TimeUnit::kNanoseconds;
 }
 
 }  // namespace
@@ -76,6 +74,10 @@ bool IsMissing(absl::string_view cell) {
       "n.d.",
       "[n.d.]",
       "n.d",
+      "n/d",
+      "tba",
+      "tbc",
+      "tbd",
       "s.d.",
       "s.a.",
       "o.j.",
@@ -97,13 +99,15 @@ bool IsMissing(absl::string_view cell) {
 absl::Status CheckZone(absl::string_view zone) {
   const absl::string_view name = zone.substr(0, zone.find('='));
   const absl::string_view offset = zone.substr(name.size());
+  std::string sample = WithZone(absl::StrCat("2000-01-01 00:00 ", name), zone);
   if (!name.empty() && std::ranges::all_of(name, absl::ascii_isalpha) &&
-      (absl::StartsWith(offset, "=+") || absl::StartsWith(offset, "=-")) &&
-      ParseTimestamp(WithZone(absl::StrCat("2000-01-01 00:00 ", name), zone))
-          .ok()) {
+      (absl::StartsWith(offset, "=+") || absl::StartsWith(offset, "=-") ||
+       TakeRegion(sample)) &&
+      ParseTimestamp(sample).ok()) {
     return absl::OkStatus();
   }
-  return absl::InvalidArgumentError("write a zone like IST=+05:30");
+  return absl::InvalidArgumentError(
+      "write a zone like IST=+05:30 or ET=America/New_York");
 }
 
 absl::Status TimeReader::Observe(const WrittenTime& written) {
@@ -125,6 +129,7 @@ absl::Status TimeReader::Observe(const WrittenTime& written) {
 absl::Status TimeReader::ObserveCell(absl::string_view text) {
   if (text.empty()) return absl::OkStatus();
   if (!IsNumeral(text)) {
+    year_spans_.Add(text);
     return options_.date_order == DateOrder::kUnknown ? order_.Add(text)
                                                       : absl::OkStatus();
   }
@@ -165,6 +170,8 @@ absl::Status TimeReader::Verify() const {
         "the later times of day have more digits than the first ones; write "
         "them like 09:30, or say --ignore-column time");
   }
+  RETURN_IF_ERROR(year_spans_.Check());
+  RETURN_IF_ERROR(order_.CheckHalfConverted());
   return order_.CheckSpellings();
 }
 
@@ -176,7 +183,10 @@ absl::StatusOr<Timestamp> TimeReader::Read(absl::string_view text) {
 TimeReader::MaybeTime TimeReader::Interpret(const WrittenTime& written) const {
   MaybeTime time = IsMissing(written.time) ? ParseCell(written.date)
                                            : JoinDateAndTime(written);
-  if (!time.ok() || time->has_value()) return time;
+  if (!time.ok()) return time;
+  if (const std::optional<Timestamp>& found = *time; found) {
+    return IsMissing(written.zone) ? time : ApplyZone(written, *found);
+  }
   ASSIGN_OR_RETURN(const auto first, ParseCell(written.not_before));
   ASSIGN_OR_RETURN(const auto last, ParseCell(written.not_after));
   const std::optional<Timestamp> period = Between(first, last);
@@ -184,6 +194,43 @@ TimeReader::MaybeTime TimeReader::Interpret(const WrittenTime& written) const {
   return absl::InvalidArgumentError(
       absl::StrCat("no time is both not before ", Quoted(written.not_before),
                    " and not after ", Quoted(written.not_after)));
+}
+
+// Whether a cell that was read as UTC says so, by a zone or as a count.
+bool TimeReader::SaysUtc(absl::string_view cell) const {
+  const std::string& format = options_.time_format;
+  if (!format.empty()) return format == "%s" || absl::StrContains(format, "%z");
+  if (IsNumeral(cell)) {
+    return CountsFrom1970(options_.time_unit) || CountsFrom1970(unit_);
+  }
+  // A second zone is not heeded.
+  return std::ranges::any_of(
+      std::array{"", "2000-01-01 "}, [&](const char* day) {
+        const auto time = ParseWords(absl::StrCat(day, cell, " EST"));
+        return time.ok() && time->precision == Precision::kInstant &&
+               time->utc_offset == 0;
+      });
+}
+
+TimeReader::MaybeTime TimeReader::ApplyZone(const WrittenTime& written,
+                                            const Timestamp& time) const {
+  if (time.precision != Precision::kInstant || time.utc_offset != 0 ||
+      SaysUtc(IsMissing(written.time) ? written.date : written.time)) {
+    return time;
+  }
+  std::string sample = absl::StrCat(
+      "2000-01-01T00:00:00 ", absl::ascii_isdigit(written.zone[0]) ? "+" : "",
+      absl::StripSuffix(written.zone, ".0"));
+  for (const std::string& zone : options_.zones)
+    sample = WithZone(sample, zone);
+  if (const auto region = TakeRegion(sample)) return InZone(time, *region);
+  if (const auto fixed = ParseSingleTime(sample, {}); fixed.ok()) {
+    return InZone(time, absl::FixedTimeZone(fixed->utc_offset));
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("cannot read ", Quoted(written.zone),
+                   " as a time zone; write it like -05:00 or America/New_York, "
+                   "or leave out its column with --ignore-column"));
 }
 
 TimeReader::MaybeTime TimeReader::ParseCell(absl::string_view text) const {
@@ -197,13 +244,11 @@ TimeReader::MaybeTime TimeReader::ParseNumber(absl::string_view numeral) const {
     return ParseNumeral(numeral, options_.time_unit);
   }
   const absl::string_view whole = absl::StripSuffix(numeral, ".0");
-  if (whole == "-1") return std::nullopt;
+  if (IsAmong(whole, " -1 -9 -99 -999 -9999 ")) return std::nullopt;
   if (IsYearNumeral(numeral) && whole != "0") return ParseWords(numeral);
   if (whole == "0") {
     if (settlements_ == 0) return Unsettled();
-    const bool counts_from_1970 =
-        unit_ >= TimeUnit::kSeconds && unit_ <= TimeUnit::kNanoseconds;
-    if (!counts_from_1970) return ParseWords(numeral);
+    if (!CountsFrom1970(unit_)) return ParseWords(numeral);
   }
   if (unit_ == TimeUnit::kUnknown) return Unsettled();
   return ParseNumeral(numeral, unit_);
@@ -213,21 +258,21 @@ absl::StatusOr<Timestamp> TimeReader::ParseWords(absl::string_view text) const {
   if (!options_.time_format.empty()) {
     return ParseTimestampAs(text, options_.time_format);
   }
-  std::string zoned;
-  for (const std::string& zone : options_.zones) {
-    text = zoned = WithZone(text, zone);
-  }
+  std::string zoned(text);
+  for (const std::string& zone : options_.zones) zoned = WithZone(zoned, zone);
+  const std::optional<absl::TimeZone> region = TakeRegion(zoned);
   absl::StatusOr<Timestamp> time = ParseTimestamp(
-      text,
+      zoned,
       options_.date_order == DateOrder::kUnknown ? order_.order()
                                                  : options_.date_order,
       options_.locale);
+  if (time.ok() && region) return InZone(*time, *region);
   if (time.ok() || absl::StrContains(time.status().message(), " --")) {
     return time;
   }
-  return absl::Status(
-      time.status().code(),
-      absl::StrCat(time.status().message(), "; ", Advice(text, time.status())));
+  return absl::Status(time.status().code(),
+                      absl::StrCat(time.status().message(), "; ",
+                                   Advice(zoned, time.status())));
 }
 
 std::string TimeReader::Advice(absl::string_view text,
@@ -248,8 +293,8 @@ std::string TimeReader::Advice(absl::string_view text,
       continue;
     }
     return absl::StrCat("if ", word,
-                        " is a time zone, give its offset, as in --zone ", word,
-                        "=+05:30");
+                        " is a time zone, say which, as in --zone IST=+05:30 "
+                        "or --zone ET=America/New_York");
   }
   return "write it like 2002-04-18T12:22:00Z, 1520/1540 or c. 1530, or leave "
          "it empty; if every time has this form, describe it with "

@@ -18,7 +18,7 @@ namespace docdyn {
 // Whether a cell is empty, or says so with a word such as "NA" or "null".
 bool IsMissing(absl::string_view cell);
 
-// An error unless `zone` is like "IST=+05:30".
+// An error unless `zone` is like "IST=+05:30" or "ET=America/New_York".
 absl::Status CheckZone(absl::string_view zone);
 
 // The cells of one row that say when it appeared. Any may be empty.
@@ -27,6 +27,7 @@ struct WrittenTime {
   std::string time;  // Beside a date: its time of day, or a whole time.
   std::string not_before;
   std::string not_after;
+  std::string zone;  // Of a time that names none.
 };
 
 // Reads the times of one file. What a single one leaves open is settled once
@@ -66,12 +67,15 @@ class TimeReader {
   MaybeTime ParseNumber(absl::string_view numeral) const;
   absl::StatusOr<Timestamp> ParseWords(absl::string_view text) const;
   std::string Advice(absl::string_view text, const absl::Status& error) const;
+  bool SaysUtc(absl::string_view cell) const;
+  MaybeTime ApplyZone(const WrittenTime& written, const Timestamp& time) const;
   MaybeTime JoinDateAndTime(const WrittenTime& written) const;
   MaybeTime ParseWholeTime(const WrittenTime& written) const;
   MaybeTime AtClock(const WrittenTime& written, absl::string_view clock) const;
 
   const InputOptions& options_;
   DateOrderEvidence order_;
+  YearSpanEvidence year_spans_;
   int settlements_ = 0;
 
   UnitEvidence numerals_;

@@ -178,7 +178,9 @@ TEST(PlaceholdersTest, AreFoundFarFromTheOtherDates) {
        {"1970-01-01", "1970-01-01T00:00Z", "1969-12-31T19:00-05:00",
         "1969-12-31T16:00", "1970-01-01T05:30", "1969-12-31", "0",
         "0001-01-01T00:00Z", "1899-12-30", "1900-01-01", "9999",
-        "9999-12-31T23:59:59Z"}) {
+        "9999-12-31T23:59:59Z", "-0001-11-30T00:00:00+00:00", "1900-01-00",
+        "1677-09-21T00:12:43.145224193", "1970-01-20T19:00Z",
+        "1970-01-01T00:00:01.7Z", "99", "999"}) {
     for (const char* others :
          {" 2024-03-04", " 2024-03-04T09:30 2024-03-05T11:00",
           " 2021 2022 2023"}) {
@@ -188,6 +190,8 @@ TEST(PlaceholdersTest, AreFoundFarFromTheOtherDates) {
   }
   EXPECT_THAT(Placeholders("1970-01-01 2024-03-04 1970-01-01 1900-01-01"),
               testing::ElementsAre(0, 2, 3));
+  EXPECT_THAT(Placeholders("2000-01-01T00:00 2024-03-04T09:30"),
+              testing::ElementsAre(0));
 }
 
 TEST(PlaceholdersTest, AreNotFoundInACorpusOfTheirTime) {
@@ -196,7 +200,9 @@ TEST(PlaceholdersTest, AreNotFoundInACorpusOfTheirTime) {
         "1969-11-02T10:00 1970-01-01T00:00 1970-03-01T11:00",
         "1970-01-01T00:00 1970-01-01T01:00", "1900-01-01 1950-01-01 2000-01-01",
         "1900-01-01 1925-03-02 1951-07-09", "1970 2024-03-04",
-        "1970-01-02 2024-03-04", "2001-01-01 2024-03-04", "0 1", "0 1 2 3"}) {
+        "1970-01-02 2024-03-04", "2001-01-01 2024-03-04", "0 1", "0 1 2 3",
+        "999 1210 1480", "850 1890 1895 1900", "1970-01-20 1995-03-04",
+        "1970-01-01 1970-01-05 1995-03-04"}) {
     EXPECT_THAT(Placeholders(times), testing::IsEmpty()) << times;
   }
 }
@@ -248,6 +254,9 @@ TEST(TimestampTest, RefusesWhatIsNotATime) {
                            "15X0",
                            "2002Q5",
                            "2002-04-18 10:00-17:00",
+                           "4 March 2024 10:00-11:00",
+                           "2024-03-04 9:00-10:30",
+                           "2024–03",
                            "4 Blorp 2024",
                            "2002..04.18",
                            "18/04/202",
@@ -333,6 +342,15 @@ TEST(TimestampTest, WhateverIsReadSurvivesFormatting) {
     ASSERT_EQ(ParseTimestamp(FormatTimestamp(*time)), time) << text;
   }
   EXPECT_GT(accepted, 500);
+}
+
+TEST(TimestampTest, ReadsShortenedYearsAndZonesInBrackets) {
+  ExpectAllRead({"1520–25", "1520–5"}, "1520/1525");
+  ExpectAllRead({"1898–02"}, "1898/1902");
+  ExpectAllRead({"10:00, 4 March 2024 (UTC)"}, "2024-03-04T10:00:00Z");
+  ExpectAllRead({"2024-03-04T03:00-05:00", "4 Mar 2024 03:00 -0500",
+                 "2024-03-04 03:00:00-05:00"},
+                "2024-03-04T03:00:00-05:00");
 }
 
 }  // namespace

@@ -145,5 +145,27 @@ TEST(ReadRowsTest, FollowsTheRulesOfFilesButOpensNothing) {
   EXPECT_THAT(documents[0].metadata.extra, ElementsAre(Pair("path", "y")));
 }
 
+TEST_F(DoubtfulColumnsTest, HeadlinesBesideBodiesAreAskedAbout) {
+  const std::string table =
+      "text,body\nPier burns,A fire that began at dusk has destroyed the old "
+      "pier\n";
+  EXPECT_ERROR(Read(table), kInvalidArgument, "--text-column");
+  ASSERT_OK(Read(table + "one,two\nthree,four\n"));
+}
+
+TEST_F(DoubtfulColumnsTest, LabelsAreReadAsTheirProgramsMeantThem) {
+  EXPECT_THAT(Outline(Read("id,cluster,text\na,1,w\nb,1.0,x\nc,NA,y\nd,nan,z")),
+              ElementsAre("1|a||w", "1|b||x", "all|c||y", "all|d||z"));
+  EXPECT_THAT(notes_, Contains(HasSubstr("\"NA\" is taken as empty")));
+  ASSERT_OK(Read("cluster,text\n1,x\n2,y"));
+  EXPECT_THAT(notes_, Contains(HasSubstr("no two rows have the same cluster")));
+}
+
+TEST_F(DoubtfulColumnsTest, AWhollyRepeatedRowIsLeftOut) {
+  EXPECT_THAT(Outline(Read("id,text\na,x\nb,x\na,x\nb,y")),
+              ElementsAre("all|a||x", "all|b||x", "all|b||y"));
+  EXPECT_THAT(notes_, Contains(HasSubstr("repeats an earlier one")));
+}
+
 }  // namespace
 }  // namespace docdyn

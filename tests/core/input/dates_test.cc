@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/input/dated_name.h"
+#include "core/input/time_reader.h"
 #include "tests/core/input/reading.h"
 
 namespace docdyn {
@@ -71,6 +72,16 @@ TEST(UnitsTest, ADoubtfulUnitIsAskedForAndTheAnswerWorks) {
          {.time_format = "%Y.%m"}, "2015-03");
   expect({"2015.03"}, "--time-unit years", {.time_unit = TimeUnit::kYears},
          "2015-01-11");
+  expect({"2024.7", "2024.10", "2024.12"}, "--time-format %Y.%m",
+         {.time_format = "%Y.%m"}, "2024-07");
+  expect({"04032024"}, "--time-format %d%m%Y", {.time_format = "%d%m%Y"},
+         "2024-03-04");
+  expect({"1851-2", "1852-3"}, "--time-format %Y-%m", {.time_format = "%Y-%m"},
+         "1851-02");
+  expect({"2024-11-03 00:00:00", "13/03/2024"}, "--date-order dmy",
+         {.date_order = DateOrder::kDayFirst}, "2024-11-03T00:00:00Z");
+  expect({"July 4, 2024 10:00 a.m. ET"}, "--zone ET=America/New_York",
+         {.zones = {"ET=America/New_York"}}, "2024-07-04T10:00:00-04:00");
   expect({"200204"}, "--time-format %Y%m", {.time_format = "%Y%m"}, "2002-04");
   expect({"5 listopada 2024"}, "--locale pl", {.locale = "pl"}, "2024-11-05");
   expect({"Mon, 04 Mar 2024 03:00:00 IST", "4 Mar 2024 03:00 GMT"},
@@ -179,6 +190,65 @@ TEST(NamesTest, ReadsClocksAndLanguagesButNoSerialNumber) {
        {"1850-57.txt", "2001-21.txt", "post 2019.txt", "draft-2020.txt"}) {
     EXPECT_EQ(time_of(name), "") << name;
   }
+}
+
+TEST(ColumnOfTimesTest, IsNotPartMonthsAndPartYears) {
+  EXPECT_THAT(TimesOf("date", {"2011-12", "2012-13"}), Says("like 2011/2012"));
+  EXPECT_THAT(TimesOf("date", {"2009-10", "2010-11", "2010-12"}),
+              ElementsAre("2009-10", "2010-11", "2010-12"));
+  EXPECT_THAT(TimesOf("date", {"2024-11-03", "2024-03-14", "13/03/2024"}),
+              ElementsAre("2024-11-03", "2024-03-14", "2024-03-13"));
+}
+
+TEST(ColumnOfTimesTest, ASmallNumberBesideAYearIsNoYear) {
+  EXPECT_THAT(TimesOf("year|month|date", {"2024|3|20", "2024|3|2024-03-05"}),
+              ElementsAre("2024-03-20", "2024-03-05"));
+  EXPECT_THAT(TimesOf("year|month|date|time", {"2024|3|2|09:30"}),
+              ElementsAre("2024-03-02T09:30:00Z"));
+  EXPECT_THAT(TimesOf("year|time", {"2024|9"}), Says("--time-column"));
+  EXPECT_THAT(TimesOf("year|date", {"850|850"}), ElementsAre("0850"));
+}
+
+TEST(ColumnOfTimesTest, CodesForNoDateAreUndated) {
+  EXPECT_THAT(TimesOf("date", {"TBD", "n/d", "-99", "-999.0", "1990"}),
+              ElementsAre("", "", "", "", "1990"));
+}
+
+TEST(ColumnOfTimesTest, DoubtfulCenturiesGetANote) {
+  Lines notes;
+  const InputOptions options = {
+      .date_order = DateOrder::kDayFirst,
+      .note = [&](absl::string_view note) { notes.emplace_back(note); }};
+  TimesOf("date", {"1/2/98", "1/2/03", "1/2/1850"}, options);
+  EXPECT_THAT(notes, Says("took"));
+  TimesOf("date", {"1/2/67", "1/2/70"}, options);
+  EXPECT_THAT(notes, testing::Contains(HasSubstr("read as 1970 to 2067")));
+}
+
+TEST(ZonesTest, AColumnGivesTheZoneOfTimesThatNameNone) {
+  EXPECT_THAT(
+      TimesOf("date|tz", {"2024-07-04 10:00|Europe/Paris",
+                          "2024-07-04 10:00|-5", "2024-07-04 10:00|JST",
+                          "2024-07-04 10:00|", "2024-07-04T10:00:00Z|JST",
+                          "Thu Jul 04 10:00:00 +0000 2024|Quito",
+                          "1720087200|JST", "2024-07-04|JST"}),
+      ElementsAre("2024-07-04T10:00:00+02:00", "2024-07-04T10:00:00-05:00",
+                  "2024-07-04T10:00:00+09:00", "2024-07-04T10:00:00Z",
+                  "2024-07-04T10:00:00Z", "2024-07-04T10:00:00Z",
+                  "2024-07-04T10:00:00Z", "2024-07-04"));
+  EXPECT_THAT(TimesOf("date|time|utc_offset", {"2024-07-04|10:00|+05:30"}),
+              ElementsAre("2024-07-04T10:00:00+05:30"));
+  EXPECT_THAT(TimesOf("date|utc_offset", {"2024-07-04 10:00|-300"}),
+              Says("--ignore-column"));
+}
+
+TEST(ZonesTest, ARegionHasItsSummerTime) {
+  EXPECT_THAT(
+      TimesOf("date", {"2024-03-04 10:00:00 Europe/Paris",
+                       "2024-07-04 10:00:00 Europe/Paris"}),
+      ElementsAre("2024-03-04T10:00:00+01:00", "2024-07-04T10:00:00+02:00"));
+  EXPECT_TRUE(CheckZone("ET=America/New_York").ok());
+  EXPECT_FALSE(CheckZone("ET=America/Nowhere").ok());
 }
 
 }  // namespace

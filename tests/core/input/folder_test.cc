@@ -158,5 +158,14 @@ TEST(SamplesTest, EveryFileAsSavedIsRead) {
   }
 }
 
+TEST(FolderTest, ResultsAmongTheInputsAreNotRead) {
+  const TempFolder folder;
+  folder.Write("in/a.txt", "a");
+  folder.Write("in/results.h5", "\xFF");
+  folder.Write("in/trees/in.nwk", "(a,b);");
+  folder.Write("in/.docdyn-files", "1\tresults.h5\n2\ttrees/in.nwk\n");
+  EXPECT_THAT(Outline(ReadAll({folder.path() / "in"})), ElementsAre("in|a||a"));
+}
+
 }  // namespace
 }  // namespace docdyn

@@ -66,8 +66,8 @@ TEST(TableTest, ADateMayBeInThreeColumns) {
                         "5,8,4,,,e\n")),
       ElementsAre("all|1|2002-04-08T12:22:00Z|a", "all|2|2002-04|b",
                   "all|3|2002-04-08|c", "all|4|2002|d", "all|5||e"));
-  EXPECT_THAT(Outline(ReadSaved("a.csv", "id,year,time,text\n1,2002,7,a\n")),
-              ElementsAre("all|1|0007|a"));
+  EXPECT_THAT(Outline(ReadSaved("a.csv", "id,year,time,text\n1,2002,2003,a\n")),
+              ElementsAre("all|1|2003|a"));
 }
 
 TEST(TableTest, OneColumnHasNoSeparator) {
