@@ -12,8 +12,8 @@ PROGRAMS = Path(os.environ.get("DOCDYN_BIN", ROOT / "build/bin")).resolve()
 
 
 def sessions(page):
-    for block in re.findall(r"^```console\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S):
-        for step in re.split(r"^\$ ", block, flags=re.M)[1:]:
+    for block in re.findall(r"^```console\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL):
+        for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
             command, *shown = step.splitlines()
             yield command, [line.split() for line in shown if line.strip() not in ("", "...")]
 
@@ -26,7 +26,9 @@ class Sessions(unittest.TestCase):
             steps = list(sessions(page))
             self.assertTrue(steps)
             for command, shown in steps:
-                done = subprocess.run(["bash", "-c", command], cwd=folder, env=environment, capture_output=True, text=True)
+                done = subprocess.run(
+                    ["bash", "-c", command], cwd=folder, env=environment, capture_output=True, text=True, check=False
+                )
                 self.assertEqual(done.returncode, 0, f"{command}\n{done.stderr}")
                 printed = [line.split() for line in (done.stdout + done.stderr).splitlines()]
                 for line in shown:

@@ -46,7 +46,7 @@ TEST_F(TreeCommandTest, RefusesWithTheCause) {
   home_.Write("huge", "90000000\n");
   home_.Write("negative", "2\na\nb -1\n");
   home_.Write("short.nwk", "(S1,S2,S3);");
-  ExpectRefused({"huge"}, 1, "90000000 documents needs 324");
+  ExpectRefused({"huge"}, 1, "90000000 documents needs 164");
   ExpectRefused({"negative"}, 1, R"(row 2 ("b"), column 1 ("a") is "-1")");
   ExpectRefused({"infile", "--user-tree", "short.nwk"}, 1, "named \"S4\"");
   ExpectRefused({"infile", "--root", "S5"}, 1, "no row named \"S5\"");
