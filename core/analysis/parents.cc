@@ -54,7 +54,10 @@ absl::Status LinkParents(StageContext& cluster, const ProgressFn& progress) {
   std::vector<Appearance> appearances(result.size());
   for (size_t i = 0; i < result.size(); ++i) {
     const DocumentResult& document = result.documents[i];
-    appearances[i] = {document.position, document.time, result.root == i};
+    const bool placed_by_text = result.EstimateOf(document).time.has_value();
+    appearances[i] = {document.position,
+                      placed_by_text ? std::nullopt : document.time,
+                      result.root == i};
   }
   ASSIGN_OR_RETURN(const auto parents,
                    FindParents(cluster.tokens, appearances, progress));

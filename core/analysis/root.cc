@@ -1,11 +1,15 @@
 #include "core/analysis/root.h"
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
+#include "absl/time/time.h"
 #include "core/base/message.h"
 
 namespace docdyn {
@@ -25,6 +29,22 @@ std::optional<uint32_t> DatedBeforeRoot(const ClusterResult& result) {
   return std::nullopt;
 }
 
+// Whether the root's date lies so far before all the others, for their span,
+// that it may be a slip.
+bool RootIsRemote(const ClusterResult& result) {
+  constexpr size_t kFewestDates = 5;
+  constexpr int kSpans = 20;
+  std::vector<absl::Time> starts;
+  for (const DocumentResult& document : result.documents) {
+    if (document.time && !document.date_contradicted)
+      starts.push_back(document.time->start);
+  }
+  if (starts.size() < kFewestDates) return false;
+  std::ranges::sort(starts);
+  const absl::Duration span = starts.back() - starts[1];
+  return span > absl::ZeroDuration() && starts[1] - starts[0] > kSpans * span;
+}
+
 void ExplainRootFromDates(const Timeline& timeline, ClusterResult& result) {
   const std::string root = Quoted(result.documents[*result.root].id);
   if (const auto before = DatedBeforeRoot(result);
@@ -33,6 +53,13 @@ void ExplainRootFromDates(const Timeline& timeline, ClusterResult& result) {
         {absl::StrCat("the texts contradict the early date of ",
                       Quoted(result.documents[*before].id), ", so the root is ",
                       root, "; to name another, ", kHowToNameRoot)});
+  }
+  if (RootIsRemote(result)) {
+    result.notes.push_back(
+        {absl::StrCat("the root ", root,
+                      " is dated long before all the others; check its date, "
+                      "or to name another, ",
+                      kHowToNameRoot)});
   }
   if (timeline.earliest_count > 1) {
     result.notes.push_back({absl::StrCat(
@@ -56,8 +83,8 @@ void ExplainRoot(const Timeline& timeline, bool root_is_marked,
   if (!result.root) {
     result.notes.push_back({absl::StrCat(
         "no document is dated or marked as the root, so the timeline comes "
-        "from "
-        "the texts alone and may run backwards (see direction_confidence), no "
+        "from the texts alone and may run backwards (see "
+        "direction_confidence), no "
         "method ranks them, and trees are unrooted; to name the root, ",
         kHowToNameRoot,
         "; if a column holds dates, name it with --time-column")});

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "core/analysis/root.h"
 #include "core/analysis/stage.h"
@@ -78,13 +78,40 @@ void ListCandidates(const Timeline& timeline, const TokenCorpus& texts,
   }
 }
 
+// A contradicted date that was passed over for the root would still put its
+// document first, and make it the root's parent. So its text places it instead.
+absl::StatusOr<Timeline> FindConsistentTimeline(Chronology& chronology,
+                                                const StageContext& cluster,
+                                                const ProgressFn& progress) {
+  std::vector<std::optional<Timestamp>> times = cluster.result.Times();
+  ASSIGN_OR_RETURN(
+      Timeline timeline,
+      chronology.FindTimeline(cluster.marked_root, times, progress));
+  if (!timeline.root) return timeline;
+  const uint32_t root_position = timeline.placements[*timeline.root].position;
+  std::vector<size_t> passed_over;
+  for (size_t i = 0; i < times.size(); ++i) {
+    const Placement& placement = timeline.placements[i];
+    if (!placement.date_contradicted || placement.position >= root_position)
+      continue;
+    passed_over.push_back(i);
+    times[i].reset();
+  }
+  if (passed_over.empty()) return timeline;
+  ASSIGN_OR_RETURN(timeline, chronology.FindTimeline(cluster.marked_root, times,
+                                                     PartOf(progress, 1, 1)));
+  for (const size_t i : passed_over)
+    timeline.placements[i].date_contradicted = true;
+  return timeline;
+}
+
 absl::Status PlaceInTime(StageContext& cluster, const ProgressFn& progress) {
   ClusterResult& result = cluster.result;
   DropPlaceholders(result);
   Chronology chronology(cluster.tokens, cluster.spellings);
-  ASSIGN_OR_RETURN(const Timeline timeline,
-                   chronology.FindTimeline(cluster.marked_root, result.Times(),
-                                           PartOf(progress, 0, 0.8)));
+  ASSIGN_OR_RETURN(
+      const Timeline timeline,
+      FindConsistentTimeline(chronology, cluster, PartOf(progress, 0, 0.8)));
   result.root = timeline.root;
   result.direction_confidence = timeline.direction_confidence;
   const std::vector<bool> fragments =

@@ -20,6 +20,9 @@ constexpr int kReach = kWeightAtLag.size();
 constexpr int kRuns = 8;
 // Where every text is dated, little is left to find.
 constexpr int kRunsIfAllDated = 2;
+// Where none is and there is no root, the doubt is mostly of the direction,
+// which more runs do not lessen.
+constexpr int kRunsIfUnanchored = 3;
 constexpr int kCoolingSweeps = 50;
 constexpr int kSampledSweeps = 15;
 constexpr float kHottest = 1.2;
@@ -275,6 +278,12 @@ std::vector<int> StartingOrder(const OrderModel& model,
   return order;
 }
 
+int CountRuns(const Constraints& constraints) {
+  const size_t dated = CountDated(constraints.dates);
+  if (dated == constraints.dates.size()) return kRunsIfAllDated;
+  return dated == 0 && !constraints.root_is_first ? kRunsIfUnanchored : kRuns;
+}
+
 struct PlaceSums {
   int64_t places = 0;
   int64_t squares = 0;
@@ -289,9 +298,8 @@ std::vector<Place> AverageGoodOrders(const OrderModel& model,
   const std::vector<int> start = StartingOrder(model, constraints);
   const Square affinity = WithBlank(model.affinity);
   const float cold = kColdestPerNoise * model.noise;
-  std::vector<std::vector<PlaceSums>> runs(
-      CountDated(constraints.dates) == size ? kRunsIfAllDated : kRuns,
-      std::vector<PlaceSums>(size));
+  std::vector<std::vector<PlaceSums>> runs(CountRuns(constraints),
+                                           std::vector<PlaceSums>(size));
   ParallelFor(runs.size(), [&](size_t run) {
     Annealer annealer(model, affinity, date_ranks, constraints.root_is_first,
                       start, run);

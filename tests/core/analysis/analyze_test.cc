@@ -126,6 +126,33 @@ TEST(Analyze, PlacesAVagueDateByItsTextWithinItsPeriod) {
   EXPECT_EQ(positions("2002-03")[8], 4);
 }
 
+TEST(Analyze, AWrongEarlyDateNeitherLeadsNorParentsTheRoot) {
+  for (const std::string wrong : {"1970-01-01T00:00:00Z", "1991-03-22"}) {
+    Docs documents = Versions(12);
+    for (int month = 1; month <= 12; ++month) {
+      documents[month - 1].metadata.time =
+          ParseTimestamp(absl::StrFormat("2024-%02d-15", month)).value();
+    }
+    documents[9].metadata.time = ParseTimestamp(wrong).value();
+    const ClusterResult result = Study(documents, Using({"oov"})).value();
+    EXPECT_EQ(RootId(result), "v00");
+    EXPECT_THAT(result.JoinNotes(), HasSubstr("\"v09\""));
+    for (const DocumentResult& document : result.documents) {
+      EXPECT_EQ(absl::StrFormat("v%02d", document.position - 1), document.id)
+          << wrong;
+      EXPECT_EQ(document.parent_distance, document.id == "v00" ? 0 : 2)
+          << wrong;
+    }
+  }
+}
+
+TEST(Analyze, NotesARootThatIsDatedLongBeforeAllTheOthers) {
+  Docs documents = Versions(8);
+  documents[0].metadata.time = ParseTimestamp("1802").value();
+  EXPECT_THAT(Study(documents, Using({"oov"})).value().JoinNotes(),
+              HasSubstr("long before"));
+}
+
 TEST(Analyze, EstimatesNothingBeforeTheVagueDateOfANamedRoot) {
   Docs documents = Versions(7);
   for (Document& document : documents) document.metadata.time.reset();
