@@ -137,8 +137,8 @@ class Dispatcher {
   };
 
   // These two take the mutex, and WakeWorkers needs it held.
-  void Add(Scheduler::JobId job, std::vector<Work> tasks);
-  void GiveUp(Scheduler::TaskId task, const absl::Status& last_loss);
+  void Add(Scheduler::JobId id, std::vector<Work> tasks);
+  void GiveUp(Scheduler::TaskId id, const absl::Status& last_loss);
   void WakeWorkers();
 
   MemoryBudget outgoing_;

@@ -42,7 +42,7 @@ class ShardedCluster : public std::enable_shared_from_this<ShardedCluster> {
     std::vector<std::string> digests;
   };
 
-  Work TileTask(size_t matrix, size_t tile) const;
+  Work TileTask(size_t matrix, size_t index) const;
   TilePlan::TileReader ReaderOf(size_t matrix) const;
 
   const std::shared_ptr<const RunState> state_;

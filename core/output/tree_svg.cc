@@ -1,7 +1,5 @@
 #include "core/output/tree_svg.h"
 
-#include <unicode/utf8.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
@@ -18,6 +16,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
+#include "core/text/icu_support.h"
 
 namespace docdyn {
 namespace {
@@ -50,10 +49,8 @@ double LabelWidth(absl::string_view label) {
   constexpr double kLetterWidth = 6.4;
   constexpr UChar32 kFirstWideCharacter = 0x2E80;
   double letters = 0;
-  for (size_t at = 0; at < label.size();) {
-    UChar32 character = 0;
-    U8_NEXT(label.data(), at, label.size(), character);
-    letters += character >= kFirstWideCharacter ? 2 : 1;
+  while (!label.empty()) {
+    letters += TakeCharacter(label) >= kFirstWideCharacter ? 2 : 1;
   }
   return letters * kLetterWidth;
 }

@@ -93,7 +93,8 @@ std::string KindOfNote(absl::string_view text) {
   std::vector<absl::string_view> words;
   for (bool quoted = true;
        const absl::string_view part : absl::StrSplit(text, '"')) {
-    if ((quoted = !quoted)) continue;
+    quoted = !quoted;
+    if (quoted) continue;
     for (const absl::string_view word : absl::StrSplit(part, ' ')) {
       if (word.size() > 4 && absl::ascii_isalpha(word[0]) && words.size() < 3)
         words.push_back(word);

@@ -62,7 +62,7 @@ class Json {
   void Write(std::monostate /*empty*/) { text_ += "null"; }
   template <typename... Types>
   void Write(const std::variant<Types...>& value) {
-    std::visit([this](const auto& content) { Write(content); }, value);
+    std::visit([this](const auto& content) { this->Write(content); }, value);
   }
   void Write(const Json& json) { text_ += json.text_; }
   void Write(std::integral auto number) { absl::StrAppend(&text_, number); }

@@ -51,7 +51,7 @@ constexpr ColumnType TypeOfColumn() {
 
 // The reverse of ToValue, for a member. Returns whether `value` fits in it.
 template <typename T>
-bool FromValue(Value value, T& member) {
+bool FromValue(Value&& value, T& member) {
   if constexpr (requires { member.has_value(); }) {
     const bool empty = std::holds_alternative<std::monostate>(value) ||
                        ValueOr(value, int64_t{0}) == kNoInteger;
