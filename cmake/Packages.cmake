@@ -17,8 +17,10 @@ set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PROGRAMS_DESCRIPTION
     "The docdyn command, the coordinator, the worker and the API's protos.")
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SHLIBDEPS ON)
+# For times in named zones, such as Europe/Paris.
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_DEPENDS tzdata)
 # For coordinators with public certificates, and for the Slurm script.
-set(CPACK_DEBIAN_PROGRAMS_PACKAGE_RECOMMENDS "ca-certificates, openssl, tzdata")
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_RECOMMENDS "ca-certificates, openssl")
 
 set(CPACK_DEBIAN_DEV_PACKAGE_NAME docdyn-dev)
 set(CPACK_DEBIAN_DEV_PACKAGE_SECTION libdevel)
