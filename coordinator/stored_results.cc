@@ -35,11 +35,10 @@ absl::Status StoredResults::ReadFiles(const v1::ReadFilesRequest& request,
                                       Sink<v1::FileChunk> send) const {
   if (!checksum_) return ReadResults(folder_.results(), request, send);
   store::v1::ResultFiles files;
-  if (const auto bytes = ReadFile(folder_.result_list());
-      !bytes.ok() && !absl::IsNotFound(bytes.status())) {
-    return bytes.status();
-  } else if (!bytes.ok() || Checksum(*bytes) != *checksum_ ||
-             !files.ParseFromString(*bytes)) {
+  const auto bytes = ReadFile(folder_.result_list());
+  if (!bytes.ok() && !absl::IsNotFound(bytes.status())) return bytes.status();
+  if (!bytes.ok() || Checksum(*bytes) != *checksum_ ||
+      !files.ParseFromString(*bytes)) {
     return absl::DataLossError(
         "the stored results cannot be checked, as their results.pb is damaged "
         "or missing; restore it, or run the study again");
