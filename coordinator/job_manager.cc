@@ -135,8 +135,8 @@ absl::StatusOr<std::shared_ptr<Job>> JobManager::Recover(
         record.ok() ? "it is another job's" : record.status().message(),
         "; the folder is kept, until you mend or remove it"));
   }
-  ASSIGN_OR_RETURN(const auto job, Job::Open(folder, *std::move(record),
-                                             limits_.upload, engine_));
+  ASSIGN_OR_RETURN(
+      auto job, Job::Open(folder, *std::move(record), limits_.upload, engine_));
   job->Rest();
   Register(job);
   return job;
