@@ -14,10 +14,18 @@
 namespace docdyn {
 namespace {
 
+// Enough for a job to last some seconds. A sanitized one is far slower.
+#ifdef __SANITIZE_ADDRESS__
+constexpr int kWordsOfLargeTexts = 400;
+#else
+constexpr int kWordsOfLargeTexts = 1500;
+#endif
+
 class FaultsTest : public ProgramsTest {
  protected:
   FaultsTest() {
-    home_.Write("in.jsonl", JsonLines(MixedStudy(150, 700, 1500)));
+    home_.Write("in.jsonl",
+                JsonLines(MixedStudy(150, 700, kWordsOfLargeTexts)));
     EXPECT_EQ(Docdyn({"run", "in.jsonl", "--out", "local"}), 0) << output_;
     StartCoordinator();
     for (auto& worker : workers_) worker = StartWorker();
